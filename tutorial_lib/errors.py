@@ -1,0 +1,56 @@
+"""Two kinds of failure: those that the model hears about, and those that end a run."""
+
+from typing import Literal, get_args
+
+Category = Literal["validation", "transient", "permission", "business", "internal"]
+
+
+class ToolError(Exception):
+    """A failure that the model should read. Raise it in a handler; the run goes on.
+
+    Args:
+        message: What went wrong and what to do instead. The model sees every word.
+        category: The kind of failure.
+        retryable: Whether the same call might work later. By default only a transient one might.
+    """
+
+    def __init__(
+        self, message: str, category: Category = "business", retryable: bool | None = None
+    ) -> None:
+        if category not in get_args(Category):
+            raise ValueError(f"category must be one of {get_args(Category)}, not {category!r}")
+        super().__init__(message)
+        self.category = category
+        self.retryable = category == "transient" if retryable is None else retryable
+
+    def for_model(self) -> str:
+        """The error as text, since some providers have no other place to flag one."""
+        advice = "a retry may help" if self.retryable else "do not repeat this call"
+        return f"Error ({self.category}; {advice}): {self}"
+
+
+class GuardError(ToolError):
+    """Raised by a guard to deny a call. The model reads the message."""
+
+    def __init__(self, message: str = "This call is not allowed.") -> None:
+        super().__init__(message, "permission")
+
+
+class DefinitionError(ValueError):
+    """A tool or an agent is defined in a way that cannot work."""
+
+
+class RunError(Exception):
+    """A run ended without an answer. Its conversation can still be continued."""
+
+
+class TurnLimitError(RunError):
+    """The model was still calling tools after `max_turns` turns."""
+
+
+class ToolChoiceError(RunError):
+    """The reply broke the `tool_choice` that it was sent. Nothing in it ran."""
+
+
+class CutOffError(RunError):
+    """The reply stopped at the token limit. Nothing in it ran."""
