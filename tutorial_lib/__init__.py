@@ -14,6 +14,7 @@ from .errors import (
     ToolError,
     TurnLimitError,
 )
+from .mcp import SchemaTool
 from .messages import (
     CompletionTransport,
     Message,
@@ -43,6 +44,7 @@ __all__ = [
     "Reply",
     "Request",
     "RunError",
+    "SchemaTool",
     "ScriptEndedError",
     "StandInTransport",
     "StubTransport",

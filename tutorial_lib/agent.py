@@ -9,7 +9,7 @@ from pydantic import Field
 from .context import MemoryContextStore
 from .errors import CutOffError, DefinitionError, ToolError, TurnLimitError
 from .messages import CompletionTransport, Event, Prompt, Reply, Request, ToolCall, ToolResult
-from .tool import Tool
+from .tool import Tool, tools_by_name
 from .tool_choice import ToolChoice, enforce_choice, normalise_choice
 
 MAX_CALLS_PER_TURN = 1_000
@@ -39,15 +39,7 @@ class Agent:
             raise DefinitionError(f"max_turns must be at least 1, not {max_turns}.")
         self.transport, self.system, self.max_turns = transport, system, max_turns
         self.tools = tools if isinstance(tools, Sequence) else list(tools)
-        names = set()
-        for tool in self.tools:
-            if not isinstance(tool, Tool):
-                raise DefinitionError(
-                    f"{tool!r} is not a Tool. Use Tool(function) or agent.as_tool()."
-                )
-            if tool.name in names:
-                raise DefinitionError(f"Two tools are named {tool.name!r}.")
-            names.add(tool.name)
+        tools_by_name(self.tools)  # A bad list fails here, not in the first run.
 
     async def run(
         self,
@@ -71,7 +63,7 @@ class Agent:
 
         Nothing runs while the stream waits for you, so it is safe to stop reading at any event.
         """
-        offered = {tool.name: tool for tool in self.tools}
+        offered = tools_by_name(self.tools)
         choice = normalise_choice(tool_choice, offered)
         context = MemoryContextStore() if context is None else context
         context.add(Prompt(prompt))

@@ -126,6 +126,18 @@ def _as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def tools_by_name(tools: Iterable[Tool]) -> dict[str, Tool]:
+    """The table that a call is dispatched through."""
+    by_name = {}
+    for tool in tools:
+        if not isinstance(tool, Tool):
+            raise DefinitionError(f"{tool!r} is not a Tool. Use Tool(function) or agent.as_tool().")
+        if tool.name in by_name:
+            raise DefinitionError(f"Two tools are named {tool.name!r}.")
+        by_name[tool.name] = tool
+    return by_name
+
+
 def to_model_tools(tools: Iterable[Tool | ToolSpec]) -> list[dict[str, Any]]:
     """All that a model sees of each tool: its name, description and parameters."""
     return [

@@ -1,6 +1,7 @@
 """A stand-in that reads descriptions, so that editing one changes the choice."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import itemgetter
 
@@ -49,24 +50,33 @@ def _index(model_tools: ModelTools) -> tuple[tuple[str, ...], Bm25]:
 
 @lru_cache(maxsize=32)
 def _build_index(names: tuple[str, ...], descriptions: tuple[str | None, ...]) -> Bm25:
+    claims = claimed_stems(names, descriptions)
+    return Bm25([(*stems(name), *claim) for name, claim in zip(names, claims, strict=True)])
+
+
+def claimed_stems(
+    names: Sequence[str], descriptions: Sequence[str | None]
+) -> list[tuple[str, ...]]:
+    """The stems of each description, without its negations and its pointers to other tools."""
     # A one-word name such as "search" is also plain English, so it is no sign of a pointer.
-    pointers = {name for name in names if len(words(name)) > 1 or "_" in name}
-    return Bm25(
-        [
-            stems(f"{name} {_own_claims(description or '', name, pointers)}")
-            for name, description in zip(names, descriptions, strict=True)
-        ]
-    )
+    pointers = {name for name in names if "_" in name or len(words(name)) > 1}
+    return [
+        _claim(text or "", (_identifiers(text or "") & pointers) - {name})
+        for name, text in zip(names, descriptions, strict=True)
+    ]
 
 
-def _own_claims(description: str, name: str, pointers: set[str]) -> str:
-    """The description without its negations and its pointers to other tools."""
+@lru_cache(maxsize=4096)
+def _identifiers(text: str) -> frozenset[str]:
+    return frozenset(IDENTIFIER.findall(text))
 
-    def points_away(text: str) -> bool:
-        return any(word != name and word in pointers for word in IDENTIFIER.findall(text))
+
+@lru_cache(maxsize=4096)
+def _claim(description: str, others: frozenset[str]) -> tuple[str, ...]:
+    def without_pointers(parts: list[str]) -> list[str]:
+        return [part for part in parts if not others & _identifiers(part)]
 
     first, *rest = CLAUSE_END.split(description)
     # The opening says what the tool does, so only the phrase with the pointer goes.
-    kept = [",".join(phrase for phrase in first.split(",") if not points_away(phrase))]
-    kept += [clause for clause in rest if not points_away(clause)]
-    return " ".join(NEGATION.sub("", clause) for clause in kept)
+    kept = [",".join(without_pointers(first.split(","))), *without_pointers(rest)]
+    return tuple(stems(" ".join(NEGATION.sub("", clause) for clause in kept)))

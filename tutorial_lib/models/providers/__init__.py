@@ -1,0 +1,1 @@
+"""Real models, through the vendors' async SDK clients."""
