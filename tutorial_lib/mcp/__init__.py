@@ -1,0 +1,6 @@
+"""MCP tools in (`.client`) and our tools out (`.server`). Only those two modules load the SDK."""
+
+from .names import legal_names
+from .schema_tool import SchemaTool
+
+__all__ = ["SchemaTool", "legal_names"]

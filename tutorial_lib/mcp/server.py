@@ -1,0 +1,39 @@
+"""Our tools, as an MCP server."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server import Server
+from mcp.server.stdio import stdio_server
+
+from ..tool import Tool, tools_by_name
+
+
+def make_server(tools: Iterable[Tool], name: str = "tools") -> Server[Any]:
+    """A server for these tools. Their validation, guards and timeouts apply to every client."""
+    by_name = tools_by_name(tools)
+
+    async def on_list(context: Any, params: Any) -> types.ListToolsResult:
+        return types.ListToolsResult(
+            tools=[
+                types.Tool(name=t.name, description=t.description, input_schema=t.input_schema)
+                for t in by_name.values()
+            ]
+        )
+
+    async def on_call(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        if params.name not in by_name:
+            raise MCPError(types.INVALID_PARAMS, f"There is no tool named {params.name!r}.")
+        result = await by_name[params.name].call(params.arguments or {})
+        content: list[Any] = [types.TextContent(text=result.content)]
+        return types.CallToolResult(content=content, is_error=result.is_error)
+
+    return Server(name, on_list_tools=on_list, on_call_tool=on_call)
+
+
+async def serve_stdio(tools: Iterable[Tool], name: str = "tools") -> None:
+    """Serve these tools on standard input and output, until the client goes away."""
+    server = make_server(tools, name)
+    async with stdio_server() as (reader, writer):
+        await server.run(reader, writer, server.create_initialization_options())
