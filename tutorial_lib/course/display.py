@@ -54,7 +54,8 @@ def prose(text: str) -> list[str]:
 
 
 @cache
-def _style(kind: str) -> str:
+def style_of(kind: str) -> str:
+    """The CSS that one kind of view needs, on one line."""
     rules = "".join((STYLES / f"{name}.css").read_text("utf-8") for name in ("base", kind))
     return re.sub(r"/\*.*?\*/|\s*\n\s*", "", rules, flags=re.DOTALL)
 
@@ -80,7 +81,7 @@ class View:
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
         # A notebook has no stylesheet of its own, so each output carries what it needs.
-        return self.bundle() | {"text/html": f"<style>{_style(self.kind)}</style>{self.html}"}
+        return self.bundle() | {"text/html": f"<style>{style_of(self.kind)}</style>{self.html}"}
 
     def __repr__(self) -> str:
         return self.text

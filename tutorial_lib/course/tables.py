@@ -1,0 +1,55 @@
+"""Tables, and the confusion matrix."""
+
+from collections.abc import Iterable, Sequence
+
+from ..evaluation import Report
+from .display import Html, View, element, prose
+
+NO_TOOL = "no tool"
+SHORT_CELL = 24
+
+
+def table(headers: Sequence[str], rows: Iterable[Iterable[object]], caption: str = "") -> View:
+    """A table of plain values."""
+    cells = [[str(value) for value in row] for row in rows]
+    head = element("tr", [element("th", header, class_="short") for header in headers])
+    body = [element("tr", [_cell(text) for text in row]) for row in cells]
+    return _framed(caption, [list(headers), *cells], element("table", head, body, class_="values"))
+
+
+def confusion_matrix(report: Report, caption: str = "") -> View:
+    """Rows are what each request needed, columns what was chosen. Off the diagonal is a miss."""
+    counts = report.confusion
+    needed = list(dict.fromkeys(expected for expected, _ in counts))
+    columns = list(dict.fromkeys([*needed, *(chosen for _, chosen in counts)]))
+    for labels in (needed, columns):
+        labels.sort(key=lambda label: label is None)
+    most = max(counts.values())
+
+    def shaded(expected: str | None, chosen: str | None) -> Html:
+        count, colour = counts[expected, chosen], "good" if expected == chosen else "bad"
+        wash = f"color-mix(in srgb,var(--{colour}) {10 + 30 * count // most}%,transparent)"
+        return element("td", count or "", style=f"background:{wash}" if count else None)
+
+    names = [label or NO_TOOL for label in columns]
+    head = [element("th", "needed ↓ chosen →"), [element("th", element("span", n)) for n in names]]
+    rows = [
+        element("tr", element("th", row or NO_TOOL, scope="row"), [shaded(row, c) for c in columns])
+        for row in needed
+    ]
+    text = [[row or NO_TOOL, *(str(counts[row, column]) for column in columns)] for row in needed]
+    drawn = element("table", element("tr", head), rows, class_="matrix")
+    return _framed(caption or repr(report), [["needed \\ chosen", *names], *text], drawn)
+
+
+def _cell(text: str) -> Html:
+    return element("td", text, class_="short" if len(text) <= SHORT_CELL else None)
+
+
+def _framed(caption: str, cells: list[list[str]], drawn: Html) -> View:
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    title = element("p", prose(caption), class_="caption") if caption else None
+    # Focusable, so that a keyboard can scroll a table that is wider than a phone.
+    body = [title, element("div", drawn, class_="scroll", tabindex=0)]
+    return View("table", "\n".join([caption, *lines] if caption else lines), body)

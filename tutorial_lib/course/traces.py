@@ -1,0 +1,69 @@
+"""A run as a picture: turns, calls and results."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ..context import MemoryContextStore
+from ..messages import Message, Prompt, Reply, ToolCall, ToolResult
+from .display import View, element, prose
+
+LONGEST_TEXT = 420
+
+
+def trace(conversation: MemoryContextStore | Iterable[Message], caption: str = "") -> View:
+    """Draw a conversation. Turns are numbered from each prompt, and long texts are shortened."""
+    messages = (
+        conversation.messages if isinstance(conversation, MemoryContextStore) else conversation
+    )
+    steps = [(who, kind, _shortened(text)) for who, kind, text in _steps(messages)]
+    rows = [
+        element(
+            "div",
+            element("span", who, class_="who"),
+            element("span", text, class_=f"said {kind}"),
+            class_="step",
+        )
+        for who, kind, text in steps
+    ]
+    lines = [f"{who:>7} | {text}".replace("\n", "\n        | ") for who, _, text in steps]
+    title = element("p", prose(caption), class_="caption") if caption else None
+    return View("trace", "\n".join([caption, *lines] if caption else lines), [title, rows])
+
+
+def call_text(call: ToolCall | Mapping[str, Any] | None) -> str:
+    """A call or a chooser's choice, written like Python: `lookup_order(order_id='B42')`."""
+    if call is None:
+        return "no tool"
+    name, arguments = (
+        (call.name, call.arguments)
+        if isinstance(call, ToolCall)
+        else (call["name"], call["arguments"])
+    )
+    if isinstance(arguments, Mapping):
+        arguments = ", ".join(f"{key}={value!r}" for key, value in arguments.items())
+    return f"{name}({arguments})"
+
+
+def _steps(messages: Iterable[Message]) -> Iterator[tuple[str, str, str]]:
+    turn = 0
+    for message in messages:
+        match message:
+            case Prompt():
+                turn = 0
+                yield "user", "text", message.text
+            case ToolResult():
+                kind = "error" if message.is_error else "result"
+                yield kind, kind, message.content
+            case Reply():
+                turn += 1
+                said = [("text", message.text)] if message.text or not message.calls else []
+                said += [("call", call_text(call)) for call in message.calls]
+                for index, (kind, text) in enumerate(said):
+                    yield "" if index else f"turn {turn}", kind, text
+            case _:
+                raise TypeError(f"trace() draws a conversation's messages, not {message!r}.")
+
+
+def _shortened(text: str) -> str:
+    extra = len(text) - LONGEST_TEXT
+    return text if extra < 40 else f"{text[:LONGEST_TEXT]} ... [{extra:,} more characters]"
