@@ -1,0 +1,1 @@
+"""The site and the command line. Nothing here runs in the page but the files in `browser`."""

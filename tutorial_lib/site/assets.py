@@ -1,0 +1,72 @@
+"""The files that pages load: scripts, styles, the library's source and the course's data."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..course.display import STYLES
+from ..course.quizzes import question_html
+from .lesson_page import check_id, editable
+from .markdown_text import anchor, plain
+from .outline import Stop
+from .passages import read_passages
+from .places import BROWSER, LIBRARY, source_files
+
+EVERY_PAGE = ["course.js", "dom.js", "progress.js", "store.js", "theme.js"]
+NOT_IN_LESSONS = ["backup.js", "bank.js", "exam.js", "main.js", "review.js", "worker.js"]
+
+
+def course_assets(course: Path, stops: Sequence[Stop], runtime: Path | None) -> dict[str, str]:
+    """The text of each file, by name."""
+    styles = [*source_files(STYLES).values(), *source_files(BROWSER / "styles").values()]
+    lessons = [_lesson_facts(stop) for stop in stops]
+    return _read(source_files(BROWSER / "page")) | {
+        "course.css": "".join(path.read_text("utf-8") for path in styles),
+        "course.js": f"export const runtime = {json.dumps(runtime and runtime.name)};\n"
+        f"export const lessons = {json.dumps(lessons)};\n",
+        "library.json": json.dumps(_library()),
+        "passages.json": json.dumps(read_passages(course)),
+        "questions.json": json.dumps([entry for stop in stops for entry in _bank(stop)]),
+    }
+
+
+def modules_to_preload(assets: dict[str, str], is_lesson: bool) -> list[str]:
+    """Named up front, so that a page's imports arrive together and not one level at a time."""
+    scripts = [name for name in assets if name.endswith(".js") and name not in NOT_IN_LESSONS]
+    return scripts if is_lesson else EVERY_PAGE
+
+
+def _read(files: dict[str, Path]) -> dict[str, str]:
+    return {name: path.read_text("utf-8") for name, path in files.items()}
+
+
+def _library() -> dict[str, str]:
+    files = {f"tutorial_lib/{n}": p for n, p in source_files(LIBRARY).items() if n[:5] != "site/"}
+    return _read(files | {"bridge.py": BROWSER / "bridge.py"})
+
+
+def _lesson_facts(stop: Stop) -> dict[str, Any]:
+    lesson, cells = stop.lesson, editable(stop.lesson)
+    return {
+        "slug": lesson.slug,
+        "number": stop.number,
+        "url": stop.url,
+        "cells": [cell.id for cell in cells],
+        "checks": [check_id(cell) for cell in cells if cell.role == "check"],
+        "exercises": [cell.name for cell in cells if cell.role == "exercise"],
+        "questions": [question["id"] for question in lesson.questions],
+    }
+
+
+def _bank(stop: Stop) -> list[dict[str, str]]:
+    return [
+        {
+            "id": question["id"],
+            "html": question_html(question),
+            "lesson": stop.title,
+            "section": plain(question["section"]).lstrip("0123456789. "),
+            "url": f"{stop.url}#{anchor(question['section'])}",
+        }
+        for question in stop.lesson.questions
+    ]

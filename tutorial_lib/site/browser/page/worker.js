@@ -1,0 +1,76 @@
+// Python, in a worker of its own, so that an endless loop never freezes the page.
+const RUNTIME = new URL(location.href).searchParams.get("runtime");
+const AT_START = "pydantic_core._pydantic_core.wasm";
+const runtimeUrl = (name) => new URL(`../${RUNTIME}/${name}`, location.href).href;
+
+// Every download goes through this, since Pyodide only logs a failed one and then waits for ever.
+const plainFetch = fetch;
+globalThis.fetch = async (...request) => {
+  const response = await plainFetch(...request).catch((error) => {
+    postMessage({ fatal: String(error) });
+    throw error;
+  });
+  if (!response.ok) postMessage({ fatal: `${response.status} for ${response.url}` });
+  return response;
+};
+
+/** Python's imports cannot wait for a promise, so this download has to block. */
+function getNow(url) {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.responseType = "arraybuffer";
+  request.send();
+  if (request.status !== 200) throw new Error(`${request.status} for ${url}`);
+  return request.response;
+}
+
+async function boot() {
+  const contents = fetch(runtimeUrl("contents.json")).then((response) => response.json());
+  const [pyodide, library, core] = await Promise.all([
+    import(runtimeUrl("pyodide.mjs")).then(({ loadPyodide }) =>
+      loadPyodide({
+        stdLibURL: runtimeUrl("start.zip"),
+        lockFileContents: contents.then(({ lock }) => lock),
+        env: { PYTHONPATH: "/course", PYDANTIC_DISABLE_PLUGINS: "1", PYTHONDONTWRITEBYTECODE: "1" },
+      }),
+    ),
+    fetch("library.json").then((response) => response.json()),
+    fetch(runtimeUrl(AT_START)).then((response) => response.arrayBuffer()),
+    contents,
+  ]);
+  const write = (path, data) => {
+    pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
+    pyodide.FS.writeFile(path, data);
+    return path;
+  };
+  for (const [path, text] of Object.entries(library)) write(`/course/${path}`, text);
+  const download = (name) =>
+    write(
+      `/runtime/${name.replace(/wasm$/, "so")}`,
+      new Uint8Array(name === AT_START ? core : getNow(runtimeUrl(name))),
+    );
+  pyodide.runPython("import sys; sys.path_importer_cache.pop('/course', None)");
+  return pyodide.pyimport("bridge").Bridge(JSON.stringify(await contents), download);
+}
+
+const bridge = boot();
+let passages;
+
+const operations = {
+  ready: () => true,
+  reset: (python) => python.reset(),
+  run: (python, { id, source, label }) =>
+    python.run(source, label, (output) => postMessage({ id, output: JSON.parse(output) })),
+  async ask(python, { question }) {
+    passages ??= await (await fetch("passages.json")).text();
+    return JSON.parse(python.ask(question, passages));
+  },
+};
+
+// A fatal error in WebAssembly rejects no run: it only turns up here, or as an error event.
+addEventListener("unhandledrejection", ({ reason }) => postMessage({ fatal: String(reason) }));
+
+addEventListener("message", async ({ data }) => {
+  const value = await operations[data.operation](await bridge, data);
+  postMessage({ id: data.id, value });
+});

@@ -1,0 +1,47 @@
+"""The course as passages for Ask. Exercises and quizzes stay out, so nothing is given away."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..course.lesson import read_lessons
+from ..course.search import Passage
+from .markdown_text import anchor, plain, sections
+from .outline import lesson_url
+
+LEFT_OUT = ("Outcome", "Try it yourself", "Done when", "Check yourself", "Next failure")
+SEARCHED_PAGES = (
+    "setup",
+    "reference/tool-system",
+    "reference/models",
+    "reference/eval",
+    "reference/mcp",
+)
+FOLDED = re.compile(r"<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
+
+
+def read_passages(course: Path) -> list[Passage]:
+    """The passages of the lessons and of the manual, from the folder that holds both."""
+    pages = {lesson_url(lesson): lesson.prose for lesson in read_lessons(course / "notebooks")}
+    for name in SEARCHED_PAGES:
+        pages[f"{name}/"] = (course / "docs" / f"{name}.md").read_text("utf-8")
+    return [passage for url, markdown in pages.items() for passage in _split(url, markdown)]
+
+
+def _split(url: str, markdown: str) -> Iterator[Passage]:
+    page = chapter = ""
+    for level, heading, body in sections(markdown):
+        page = plain(heading) if level == 1 else page
+        chapter = heading if level < 3 else chapter
+        if chapter in LEFT_OUT:
+            continue
+        for title, text in FOLDED.findall(body) or [(heading, body)]:
+            if words := _as_sentences(text):
+                link = f"{url}#{anchor(heading)}"
+                yield Passage(page=page, heading=plain(title), url=link, text=words)
+
+
+def _as_sentences(markdown: str) -> str:
+    without_table_heads = re.sub(r"^\|.*\n\|[-| :]+$", "", markdown, flags=re.MULTILINE)
+    rows = re.sub(r"^\| *(.*?)\.? *\|$", r"\1.", without_table_heads, flags=re.MULTILINE)
+    return " ".join(plain(re.sub(r"\.? \| ", ": ", re.sub(r"(?m)^- ", "", rows))).split())

@@ -1,0 +1,58 @@
+"""A static file server on loopback."""
+
+import os
+import re
+import sys
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from typing import Any
+
+HOST = "127.0.0.1"
+DEFAULT_PORT = 8000
+NAMED_FOR_CONTENTS = re.compile(r"/assets/(course|runtime)-")
+
+
+class SiteServer(ThreadingHTTPServer):
+    """Takes its port when it is made, so that a busy one is known before a build begins."""
+
+    # On Windows, reuse would let two servers share a port without a word.
+    allow_reuse_address = os.name != "nt"
+    request_queue_size = 64
+    folder: Path
+
+    def __init__(self, port: int) -> None:
+        super().__init__((HOST, port), SiteHandler)
+
+    @property
+    def url(self) -> str:
+        return f"http://{HOST}:{self.server_port}/"
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        # A browser drops its downloads whenever the reader leaves a page.
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
+
+class SiteHandler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    # Windows takes these from its registry, where they are often wrong.
+    extensions_map = {  # noqa: RUF012
+        ".css": "text/css",
+        ".js": "text/javascript",
+        ".mjs": "text/javascript",
+        ".wasm": "application/wasm",
+        ".md": "text/markdown; charset=utf-8",
+        ".txt": "text/plain; charset=utf-8",
+    }
+
+    def __init__(self, request: Any, address: Any, server: SiteServer) -> None:
+        super().__init__(request, address, server, directory=str(server.folder))
+
+    def send_response(self, code: int, message: str | None = None) -> None:
+        super().send_response(code, message)
+        lasting = code == 200 and NAMED_FOR_CONTENTS.search(self.path)
+        self.send_header("Cache-Control", "max-age=31536000, immutable" if lasting else "no-cache")
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """A line for each request would bury the address."""
