@@ -19,7 +19,8 @@ TEMPLATE = r"""{%- set given = messages[0].content if messages[0].role == 'syste
 {%- endif -%}
 {%- for message in messages if message.role != 'system' -%}
 {%- if message.role == 'tool' -%}
-{{ '<|im_start|>user\nThe tool returned: ' + message.content + '\nNow answer my question in one sentence.' }}
+{{ '<|im_start|>user\nThe tool returned: ' + message.content }}
+{{- '\nNow answer my question in one sentence.' }}
 {%- else -%}
 {{ '<|im_start|>' + message.role + '\n' + (message.content or '') }}
 {%- endif -%}

@@ -1,5 +1,9 @@
 import asyncio
 import inspect
+import os
+import subprocess
+import sys
+import threading
 
 import pytest
 from hypothesis import settings
@@ -16,3 +20,38 @@ def pytest_pyfunc_call(pyfuncitem):
     names = inspect.signature(pyfuncitem.obj).parameters
     asyncio.run(pyfuncitem.obj(**{name: pyfuncitem.funcargs[name] for name in names}))
     return True
+
+
+@pytest.fixture(scope="session")
+def site():
+    """The built course. Workers share one build, through the cache."""
+    from tutorial_lib.site.building import built_site
+
+    return built_site()
+
+
+@pytest.fixture
+def toolcourse(tmp_path):
+    """Runs the command in an empty folder."""
+
+    def run(*arguments, **environment):
+        return subprocess.run(
+            [sys.executable, "-m", "tutorial_lib.site", *map(str, arguments)],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONUTF8": "1"} | environment,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+
+    return run
+
+
+@pytest.fixture
+def provider():
+    from tests.models.provider_server import ProviderServer
+
+    with ProviderServer() as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        yield server
+        server.shutdown()

@@ -35,7 +35,7 @@ class Cell:
     """A check's text, or the name of the grader that the cell defines or calls."""
     break_it: tuple[str, str] | None = None
     shown_source: str = ""
-    """The source without the break, which the page offers as a button."""
+    """The source without a check's break, which is a button, or the comments that help Ask."""
 
     @property
     def place(self) -> str:
@@ -67,8 +67,8 @@ class Lesson:
 
     @cached_property
     def prose(self) -> str:
-        """All the Markdown."""
-        return "\n\n".join(cell.source for cell in self.having("prose"))
+        """All the Markdown that a reader sees."""
+        return "\n\n".join(cell.shown_source for cell in self.having("prose"))
 
     @property
     def title(self) -> str:
@@ -130,6 +130,8 @@ class Lesson:
                         f"and done_when takes only literals ({error})."
                     ) from None
                 number += 1
+            else:
+                cell.shown_source = re.sub(r"<!--.*?-->\s*", "", source, flags=re.DOTALL).strip()
             yield cell
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import add
 from typing import TypedDict
 
 from ..models.bm25 import Bm25, stems
@@ -17,6 +18,8 @@ class Passage(TypedDict):
     heading: str
     url: str
     text: str
+    also_asked: str
+    """Other words for what it answers. They are searched, and never shown."""
 
 
 class Found(Passage):
@@ -26,20 +29,20 @@ class Found(Passage):
 
 
 class CourseSearch:
-    """BM25 over passages, with a heading counting for more than the text under it."""
+    """BM25 over two views of a passage: what it is about, and all of it."""
 
     def __init__(self, passages: Sequence[Passage]) -> None:
         self.passages = passages
-        self._index = Bm25(
-            [stems(f"{p['page']} {p['heading']} {p['heading']} {p['text']}") for p in passages]
-        )
+        about = [stems(f"{each['heading']} {each['also_asked']}") for each in passages]
+        whole = [topic + stems(each["text"]) for topic, each in zip(about, passages, strict=True)]
+        self._about, self._whole = Bm25(about), Bm25(whole)
 
     def ask(self, question: str, limit: int = 3) -> list[Found]:
-        """The best passages, best first. None if the question shares no word with the course."""
+        """The best passages, best first; none if the question shares no word with the course."""
         if len(question) > LONGEST_QUESTION:
             raise ValueError(f"A question can be at most {LONGEST_QUESTION} characters long.")
         terms = stems(question)
-        scores = self._index.scores(terms)
+        scores = [*map(add, self._about.scores(terms), self._whole.scores(terms))]
         best = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)[:limit]
         return [self._with_excerpt(index, set(terms)) for index in best if scores[index]]
 
@@ -56,6 +59,6 @@ class CourseSearch:
             return taken
 
         def match(text: str) -> float:
-            return sum(self._index.weights(t).get(index, 0) for t in sorted(terms & {*stems(text)}))
+            return sum(self._whole.weights(t).get(index, 0) for t in sorted(terms & {*stems(text)}))
 
         return {**passage, "excerpt": max(map(window, range(len(sentences))), key=match)}

@@ -1,13 +1,14 @@
 """Put every request that the lessons replay to a real model, and write its replies down."""
 
 import os
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from ..agent import Agent
+from ..errors import CutOffError, TurnLimitError
 from ..messages import Prompt, Request
-from ..models import OpenAIChatTransport, RecordingTransport, configured_model
-from ..models.providers.base import ProviderTransport
+from ..models import OpenAIChatTransport, ProviderError, RecordingTransport, configured_model
 from ..tool_choice import ToolChoice
 from .experiments import CONDITIONS, run_condition
 from .shop import Shop
@@ -21,24 +22,39 @@ PROBES: list[tuple[str, ToolChoice]] = [
 ]
 
 
-def recording_model() -> ProviderTransport | None:
-    """The configured model, with settings that make a small one repeatable and brief."""
-    model = configured_model()
-    # Only for a server of one's own: hosted reasoning models reject both settings.
+def configured_recorder(path: Path, note: str) -> RecordingTransport | None:
+    """A recorder for the configured model, with settings that make a small one repeatable."""
+    if not (model := configured_model()):
+        return None
+    # Only for a server of one's own: hosted reasoning models reject these settings.
     if isinstance(model, OpenAIChatTransport) and "@http" in os.environ["TOOLCOURSE_MODEL"]:
         model.options = {"temperature": 0, "max_tokens": 200}
-    return model
-
-
-async def record_course(model: ProviderTransport, path: Path, note: str) -> AsyncIterator[str]:
-    """Record into `path`, going on from where it stopped. Yields a line for each finished part."""
     about = {"model": model.model, "api": type(model).__name__, "settings": model.options}
-    recorder = RecordingTransport(model, path, about | {"note": note})
+    return RecordingTransport(model, path, about | {"note": note})
+
+
+async def record_into(recorder: RecordingTransport) -> AsyncIterator[str]:
+    """Make every request, and yield a line for each finished part."""
     await recorder.complete(Request("", [Prompt(UNANSWERABLE)]))
     tools = Shop().tools()
     for text, choice in PROBES:
-        await recorder.complete(Request("", [Prompt(text)], tools, choice))
-    await Agent(transport=recorder, tools=tools).run(ORDER_QUESTION)
+        with _unless_rejected():
+            await recorder.complete(Request("", [Prompt(text)], tools, choice))
+    with suppress(TurnLimitError, CutOffError):  # That is a finding too, and it is recorded.
+        await Agent(transport=recorder, tools=tools).run(ORDER_QUESTION)
     yield "The requests of lessons 1, 12 and 13: recorded"
-    for name in CONDITIONS:
-        yield f"{name}: {await run_condition(name, recorder)}"
+    for name, condition in CONDITIONS.items():
+        score: object = "this model rejects its tool_choice"
+        with _unless_rejected() if condition.tool_choice != "auto" else nullcontext():
+            score = await run_condition(name, recorder)
+        yield f"{name}: {score}"
+
+
+@contextmanager
+def _unless_rejected() -> Iterator[None]:
+    """Some models refuse to be forced. The rest can still be recorded."""
+    try:
+        yield
+    except ProviderError as error:
+        if error.status != 400:
+            raise

@@ -14,7 +14,15 @@ from .passages import read_passages
 from .places import BROWSER, LIBRARY, source_files
 
 EVERY_PAGE = ["course.js", "dom.js", "progress.js", "store.js", "theme.js"]
-NOT_IN_LESSONS = ["backup.js", "bank.js", "exam.js", "main.js", "review.js", "worker.js"]
+NOT_IN_LESSONS = [
+    "runtime-files.js",
+    "worker.js",
+    "backup.js",
+    "bank.js",
+    "exam.js",
+    "main.js",
+    "review.js",
+]
 
 
 def course_assets(course: Path, stops: Sequence[Stop], runtime: Path | None) -> dict[str, str]:
@@ -25,7 +33,7 @@ def course_assets(course: Path, stops: Sequence[Stop], runtime: Path | None) -> 
         "course.css": "".join(path.read_text("utf-8") for path in styles),
         "course.js": f"export const runtime = {json.dumps(runtime and runtime.name)};\n"
         f"export const lessons = {json.dumps(lessons)};\n",
-        "library.json": json.dumps(_library()),
+        "library.json": json.dumps(_read(library_files() | {"bridge.py": BROWSER / "bridge.py"})),
         "passages.json": json.dumps(read_passages(course)),
         "questions.json": json.dumps([entry for stop in stops for entry in _bank(stop)]),
     }
@@ -37,13 +45,14 @@ def modules_to_preload(assets: dict[str, str], is_lesson: bool) -> list[str]:
     return scripts if is_lesson else EVERY_PAGE
 
 
+def library_files() -> dict[str, Path]:
+    """The part of the library that runs in the page."""
+    files = source_files(LIBRARY).items()
+    return {f"tutorial_lib/{name}": path for name, path in files if not name.startswith("site/")}
+
+
 def _read(files: dict[str, Path]) -> dict[str, str]:
     return {name: path.read_text("utf-8") for name, path in files.items()}
-
-
-def _library() -> dict[str, str]:
-    files = {f"tutorial_lib/{n}": p for n, p in source_files(LIBRARY).items() if n[:5] != "site/"}
-    return _read(files | {"bridge.py": BROWSER / "bridge.py"})
 
 
 def _lesson_facts(stop: Stop) -> dict[str, Any]:

@@ -123,13 +123,13 @@ def record(
     note: Annotated[str, Option(help="The model's revision and the server's command.")] = "",
 ) -> None:
     """Put the course's experiments to the model in TOOLCOURSE_MODEL, and record its replies."""
-    from ..samples.recorder import record_course, recording_model
+    from ..samples.recorder import configured_recorder, record_into
 
-    if not (model := recording_model()):
+    if not (recorder := configured_recorder(file, note)):
         fail("Set TOOLCOURSE_MODEL to the model to record.")
 
     async def report() -> None:
-        async for line in record_course(model, file, note):
+        async for line in record_into(recorder):
             print(line, flush=True)
 
     print(f"Recording to {file}. If it is interrupted, the same command goes on.", flush=True)

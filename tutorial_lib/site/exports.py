@@ -36,7 +36,9 @@ def as_script(lesson: Lesson) -> str:
     for cell in lesson.cells:
         if cell.role == "prose":
             blocks += [f"print({chr(10) + plain(head)!r})" for _, head, _ in sections(cell.source)]
-            blocks.append(textwrap.indent(cell.source, "# ", lambda _: True).replace("# \n", "#\n"))
+            blocks.append(
+                textwrap.indent(cell.shown_source, "# ", lambda _: True).replace("# \n", "#\n")
+            )
         else:
             blocks.append(_showing_last_value(cell.source))
     body = _indented("\n\n".join(blocks))
@@ -48,7 +50,7 @@ def as_markdown(lesson: Lesson) -> str:
     blocks = []
     for cell in lesson.cells:
         if cell.role == "prose":
-            blocks.append(cell.source)
+            blocks.append(cell.shown_source)
         elif cell.role in ("code", "check", "exercise"):
             blocks.append(f"```python\n{cell.shown_source}\n```")
         if cell.role in ("code", "figure", "quiz") and (printed := _printed(cell)):

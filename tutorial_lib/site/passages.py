@@ -18,14 +18,18 @@ SEARCHED_PAGES = (
     "reference/mcp",
 )
 FOLDED = re.compile(r"<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
+ALSO_ASKED = re.compile(r"<!-- ask:(.*?)-->", re.DOTALL)
 
 
 def read_passages(course: Path) -> list[Passage]:
     """The passages of the lessons and of the manual, from the folder that holds both."""
-    pages = {lesson_url(lesson): lesson.prose for lesson in read_lessons(course / "notebooks")}
+    passages: list[Passage] = []
+    for lesson in read_lessons(course / "notebooks"):
+        markdown = "\n\n".join(cell.source for cell in lesson.having("prose"))
+        passages += _split(lesson_url(lesson), markdown)
     for name in SEARCHED_PAGES:
-        pages[f"{name}/"] = (course / "docs" / f"{name}.md").read_text("utf-8")
-    return [passage for url, markdown in pages.items() for passage in _split(url, markdown)]
+        passages += _split(f"{name}/", (course / "docs" / f"{name}.md").read_text("utf-8"))
+    return passages
 
 
 def _split(url: str, markdown: str) -> Iterator[Passage]:
@@ -37,8 +41,13 @@ def _split(url: str, markdown: str) -> Iterator[Passage]:
             continue
         for title, text in FOLDED.findall(body) or [(heading, body)]:
             if words := _as_sentences(text):
-                link = f"{url}#{anchor(heading)}"
-                yield Passage(page=page, heading=plain(title), url=link, text=words)
+                yield Passage(
+                    page=page,
+                    heading=plain(title),
+                    url=f"{url}#{anchor(heading)}",
+                    text=words,
+                    also_asked=" ".join(ALSO_ASKED.findall(text)),
+                )
 
 
 def _as_sentences(markdown: str) -> str:

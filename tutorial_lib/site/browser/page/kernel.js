@@ -1,5 +1,4 @@
 // The page's handle on the Python worker.
-import { runtime } from "./course.js";
 
 export class Stopped extends Error {}
 
@@ -12,7 +11,7 @@ export class Kernel {
 
   start() {
     if (this.#worker) return this.ready;
-    const url = new URL(`worker.js?runtime=${runtime}`, import.meta.url);
+    const url = new URL("worker.js", import.meta.url);
     this.#worker = new Worker(url, { type: "module" });
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = (event) => {

@@ -1,28 +1,14 @@
 // Python, in a worker of its own, so that an endless loop never freezes the page.
-const RUNTIME = new URL(location.href).searchParams.get("runtime");
-const AT_START = "pydantic_core._pydantic_core.wasm";
-const runtimeUrl = (name) => new URL(`../${RUNTIME}/${name}`, location.href).href;
+import { fetchKept, fetchNow, runtimeUrl } from "./runtime-files.js";
 
-// Every download goes through this, since Pyodide only logs a failed one and then waits for ever.
-const plainFetch = fetch;
-globalThis.fetch = async (...request) => {
-  const response = await plainFetch(...request).catch((error) => {
+const AT_START = "pydantic_core._pydantic_core.wasm";
+
+// Pyodide's own downloads go through this too: it only logs a failed one, and then waits for ever.
+globalThis.fetch = (url) =>
+  fetchKept(url).catch((error) => {
     postMessage({ fatal: String(error) });
     throw error;
   });
-  if (!response.ok) postMessage({ fatal: `${response.status} for ${response.url}` });
-  return response;
-};
-
-/** Python's imports cannot wait for a promise, so this download has to block. */
-function getNow(url) {
-  const request = new XMLHttpRequest();
-  request.open("GET", url, false);
-  request.responseType = "arraybuffer";
-  request.send();
-  if (request.status !== 200) throw new Error(`${request.status} for ${url}`);
-  return request.response;
-}
 
 async function boot() {
   const contents = fetch(runtimeUrl("contents.json")).then((response) => response.json());
@@ -47,7 +33,7 @@ async function boot() {
   const download = (name) =>
     write(
       `/runtime/${name.replace(/wasm$/, "so")}`,
-      new Uint8Array(name === AT_START ? core : getNow(runtimeUrl(name))),
+      new Uint8Array(name === AT_START ? core : fetchNow(runtimeUrl(name))),
     );
   pyodide.runPython("import sys; sys.path_importer_cache.pop('/course', None)");
   return pyodide.pyimport("bridge").Bridge(JSON.stringify(await contents), download);

@@ -1,0 +1,39 @@
+"""Finding Chromium, and serving a site under a sub-path. The benchmarks use these too."""
+
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+
+from tutorial_lib.site.serving import SiteHandler, SiteServer
+
+SUB_PATH = "some/sub-path/"
+FLAGS = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
+
+
+def launch_options():
+    found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
+    # With no path, Playwright uses the browser that it installed itself.
+    path = os.environ.get("CHROMIUM") or next(filter(None, found), None)
+    return {"executable_path": path, "args": FLAGS}
+
+
+class SubPathHandler(SiteHandler):
+    def translate_path(self, path):
+        self.server.requested.append(path)
+        inside = path.removeprefix(f"/{SUB_PATH}")
+        refused = inside == path or any(part in path for part in self.server.refused)
+        return super().translate_path("/absent" if refused else f"/{inside}")
+
+
+@contextmanager
+def serving(folder, handler=SubPathHandler):
+    """A server that notes the paths `requested`, and answers 404 to those holding a `refused`."""
+    with SiteServer(0) as server:
+        server.folder, server.RequestHandlerClass = folder, handler
+        server.requested, server.refused, server.base = [], [], server.url + SUB_PATH
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -1,0 +1,56 @@
+import os
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.browser.chromium import launch_options, serving
+
+expect.set_options(timeout=20_000)
+
+
+# Not for the session: Playwright's event loop would be in the way of the async tests.
+@pytest.fixture(scope="module")
+def browser(site):
+    missing = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    if not any(site.glob("assets/runtime-*")):
+        missing("The site has no Python runtime. Install Node.js, and run `toolcourse build`.")
+    with sync_playwright() as playwright:
+        try:
+            launched = playwright.chromium.launch(**launch_options())
+        except Error:
+            missing("No Chromium. Run `python -m playwright install chromium`, or set CHROMIUM.")
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def server(site):
+    with serving(site) as running:
+        yield running
+
+
+@pytest.fixture
+def visitor(browser, server):
+    """Makes a visitor: a browser profile. A console error or a foreign request fails the test."""
+    contexts, problems = [], []
+
+    def make(python=True, faults_expected=False, **options):
+        context = browser.new_context(base_url=server.base, **options)
+        context.set_default_timeout(20_000)
+        if not python:
+            # Python then waits for a click, which keeps tests that never run a cell quick.
+            context.add_init_script(
+                "Object.defineProperty(navigator, 'connection', {value: {saveData: true}})"
+            )
+        if not faults_expected:
+            context.on("console", lambda said: said.type == "error" and problems.append(said.text))
+            context.on("weberror", lambda event: problems.append(event.error))
+        own = (server.base, "blob:", "data:")
+        context.on("request", lambda sent: sent.url.startswith(own) or problems.append(sent.url))
+        contexts.append(context)
+        return context
+
+    yield make
+    for context in contexts:
+        context.close()
+    assert problems == []
