@@ -1,1 +1,96 @@
-site_name: x
+site_name: Tool Calling, Hands On
+site_description: A course on how language models choose and call tools. It needs no key, and runs in the page.
+# Pages link to each other relatively. Only the 404 page and the sitemap need the real address.
+site_url: !ENV [SITE_URL, ""]
+
+nav:
+  - Home: index.md
+  - Part 1. Give a model tools:
+      - notebooks/01-from-chat-to-agent.ipynb
+      - notebooks/02-tools-that-route.ipynb
+      - notebooks/03-guard-tool-calls.ipynb
+      - notebooks/04-errors-a-model-can-use.ipynb
+  - Part 2. How a tool gets chosen:
+      - notebooks/05-from-mcp-tools-to-model-tools.ipynb
+      - notebooks/06-a-stand-in-model.ipynb
+      - notebooks/07-check-what-it-chose.ipynb
+      - notebooks/08-tool-choice.ipynb
+      - notebooks/09-too-many-tools.ipynb
+  - Part 3. Into production:
+      - notebooks/10-parallel-calls-and-timeouts.ipynb
+      - notebooks/11-untrusted-results.ipynb
+      - notebooks/12-long-conversations.ipynb
+      - notebooks/13-real-models.ipynb
+      - notebooks/14-your-own-tools.ipynb
+  - Practice:
+      - review.md
+      - exam.md
+      - progress.md
+  - Reference:
+      - reference/cheat-sheet.md
+      - reference/glossary.md
+      - reference/tool-system.md
+      - reference/formats.md
+      - reference/models.md
+      - reference/mcp.md
+      - reference/eval.md
+      - reference/api.md
+  - The course:
+      - setup.md
+      - authoring.md
+      - measurements.md
+
+theme:
+  name: material
+  font: false
+  favicon: icon.svg
+  logo: icon.svg
+  features: [navigation.sections, navigation.footer, content.code.copy]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      toggle: { icon: material/weather-night, name: Switch to dark }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      toggle: { icon: material/weather-sunny, name: Switch to light }
+
+extra:
+  generator: false
+
+plugins:
+  - toolcourse
+  - mkdocs-jupyter:
+      include: ["*.ipynb"]
+      ignore: ["*.md"]
+      include_source: true
+      # Its cache does not know of this course's template.
+      cache: false
+  - search
+  - mkdocstrings:
+      enable_inventory: false
+      handlers:
+        python:
+          options:
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            show_bases: false
+            heading_level: 3
+            merge_init_into_class: true
+            docstring_section_style: list
+            filters: ["!^_"]
+
+markdown_extensions:
+  - attr_list
+  - def_list
+  - md_in_html
+  - pymdownx.superfences
+  - toc: { permalink: true, toc_depth: 3 }
+
+validation:
+  anchors: warn
+  omitted_files: warn
+
+watch: [notebooks]

@@ -119,9 +119,7 @@ async def main():
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
             shape = "in one turn" if together else "a turn each"
-            print(
-                f"{calls:4} calls, {shape}: {us / calls:.0f} us and {peak / calls:.0f} bytes a call"
-            )
+            print(f"{calls:4} calls, {shape}: {us / calls:.0f} us, {peak / calls:.0f} bytes a call")
 
 
 asyncio.run(main())

@@ -17,7 +17,8 @@ from tutorial_lib.site.runtime import TOOLCHAIN, WASM_WHEELS, runtime_folder
 
 LITE = ["jupyterlite-core[contents]==0.8.8", "jupyterlite-pyodide-kernel"]
 IPYTHON_NEEDS = """jedi==0.19.2 parso<0.9 asttokens decorator executing matplotlib-inline
-prompt_toolkit pure-eval pygments six stack-data traitlets wcwidth ipython-pygments-lexers""".split()  # noqa: SIM905
+prompt_toolkit pure-eval pygments six stack-data traitlets wcwidth
+ipython-pygments-lexers""".split()  # noqa: SIM905
 KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 
 

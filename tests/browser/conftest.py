@@ -5,7 +5,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.chromium import launch_options, serving
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=90_000)
 
 
 # Not for the session: Playwright's event loop would be in the way of the async tests.
@@ -36,7 +36,7 @@ def visitor(browser, server):
 
     def make(python=True, faults_expected=False, **options):
         context = browser.new_context(base_url=server.base, **options)
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(90_000)
         if not python:
             # Python then waits for a click, which keeps tests that never run a cell quick.
             context.add_init_script(

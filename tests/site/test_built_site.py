@@ -3,6 +3,7 @@ import json
 import re
 import subprocess
 import sys
+from html import unescape
 from textwrap import dedent
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -68,15 +69,18 @@ def test_the_downloaded_script_runs_and_passes_every_check(site, lesson, tmp_pat
 
 def test_search_ask_and_markdown_give_away_no_solution_or_key(site):
     files = [site / "search/search_index.json", *site.glob("assets/course-*/passages.json")]
-    texts = [str(json.loads(file.read_bytes())) for file in files]
-    public = " ".join(texts + [file.read_text("utf-8") for file in site.glob("notebooks/*/*.md")])
+    index, passages = (json.loads(file.read_bytes()) for file in files)
+    texts = [unescape(entry["text"]) for entry in index["docs"] + passages]
+    texts += [file.read_text("utf-8") for file in site.glob("notebooks/*/*.md")]
+    public = " ".join(" ".join(texts).split())
+    pages = "".join(file.read_text("utf-8") for file in site.glob("notebooks/*/index.html"))
     for lesson in LESSONS:
         for question in lesson.questions:
             assert not [option for option in question["options"] if option["why"] in public]
     assert "Show the solution" not in public
-    assert "solution=" not in public.replace('solution="def double', "").replace(
-        "solution=&quot;def double", ""
-    )
+    solutions = re.findall(r"Show the solution</summary><pre>(.*?)</pre>", pages, re.DOTALL)
+    assert len(solutions) == sum(len(lesson.having("exercise")) for lesson in LESSONS)
+    assert not [code for code in solutions if " ".join(unescape(code).split()) in public]
 
 
 @pytest.mark.parametrize("page", ["authoring", "reference/mcp", "reference/tool-system"])

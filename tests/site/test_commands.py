@@ -9,7 +9,9 @@ import pytest
 
 from tests.lessons.proof import LESSONS
 from tests.models.provider_server import chat_reply
+from tutorial_lib.course.search import CourseSearch
 from tutorial_lib.site.lab import copy_lessons
+from tutorial_lib.site.passages import read_passages
 from tutorial_lib.site.places import COURSE
 
 TOOLS = [
@@ -92,12 +94,8 @@ def test_ask_says_that_it_is_a_search_and_links_three_passages(toolcourse):
 
 
 def test_with_a_model_ask_is_a_tutor_that_cites_what_it_read(toolcourse, provider):
-    from tutorial_lib.course.search import CourseSearch
-    from tutorial_lib.site.passages import read_passages
-
-    passages = read_passages(COURSE)
-    best = CourseSearch(passages).ask("idempotency key")[0]
-    number = [passage["text"] for passage in passages].index(best["text"])
+    best = CourseSearch(read_passages(COURSE)).ask("idempotency key")[0]
+    number = best["number"]
     provider.replies += [
         chat_reply(calls=[("a", "search_course", {"query": "idempotency key"})]),
         chat_reply(calls=[("b", "read_section", {"number": number})]),

@@ -23,8 +23,9 @@ class Passage(TypedDict):
 
 
 class Found(Passage):
-    """A passage, with the sentences of it that match best."""
+    """A passage, with its place in the list and the sentences of it that match best."""
 
+    number: int
     excerpt: str
 
 
@@ -61,4 +62,5 @@ class CourseSearch:
         def match(text: str) -> float:
             return sum(self._whole.weights(t).get(index, 0) for t in sorted(terms & {*stems(text)}))
 
-        return {**passage, "excerpt": max(map(window, range(len(sentences))), key=match)}
+        excerpt = max(map(window, range(len(sentences))), key=match)
+        return {**passage, "number": index, "excerpt": excerpt}

@@ -32,7 +32,7 @@ def confusion_matrix(report: Report, caption: str = "") -> View:
         return element("td", count or "", style=f"background:{wash}" if count else None)
 
     names = [label or NO_TOOL for label in columns]
-    head = [element("th", "needed ↓ chosen →"), [element("th", element("span", n)) for n in names]]
+    head = [element("th", "chosen →\nneeded ↓"), [element("th", element("span", n)) for n in names]]
     rows = [
         element("tr", element("th", row or NO_TOOL, scope="row"), [shaded(row, c) for c in columns])
         for row in needed

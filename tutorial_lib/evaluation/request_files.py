@@ -27,7 +27,8 @@ Row = tuple[int, object, object]
 def read_requests(path: Path, tool_names: Collection[str]) -> list[Example]:
     """Every request in the file. Any bad row fails the whole of it, named with its line."""
     text = read_text(path)
-    rows = _json_rows(text) if text.lstrip().startswith(("{", "[{", "[\n")) else _csv_rows(text)
+    is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip()[:1] == "{"
+    rows = _json_rows(text) if is_json else _csv_rows(text)
     examples, problems = [], []
     labels = _labels(tool_names)
     try:

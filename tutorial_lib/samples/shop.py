@@ -56,7 +56,7 @@ class Shop:
 
     def _order(self, order_id: str) -> dict[str, Any]:
         if order_id not in self.orders:
-            raise ToolError(f"There is no order {order_id}.")
+            raise ToolError(f"There is no order {order_id}.", "validation")
         return self.orders[order_id]
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from .. import Agent, CompletionTransport, Field, MemoryContextStore, Tool, ToolError
+from .. import Agent, CompletionTransport, Field, Tool, ToolError
 from ..course.search import LONGEST_QUESTION, CourseSearch, Passage
 
 SYSTEM = (
@@ -30,7 +30,7 @@ class Tutor:
         # The first search is not left to the model: small ones skip it, and some cannot be forced.
         found = self.search_course(question)
         prompt = f"{question}\n\nA first search found:\n{found}"
-        text = await self.agent.run(prompt, MemoryContextStore())
+        text = await self.agent.run(prompt)
         cited = {number: each for number, each in self.seen.items() if f"[{number}]" in text}
         return text, cited or self.seen
 
@@ -38,13 +38,9 @@ class Tutor:
         self, query: Annotated[str, Field(description="Key words.", max_length=LONGEST_QUESTION)]
     ) -> str:
         """Find the course's sections on a topic. For a whole section, use read_section."""
-        lines = []
-        for found in self.search.ask(query):
-            number = [(p["url"], p["heading"]) for p in self.search.passages].index(
-                (found["url"], found["heading"])
-            )
-            self.seen[number] = found
-            lines.append(f"[{number}] {found['heading']}: {found['excerpt']}")
+        found = self.search.ask(query)
+        self.seen |= {each["number"]: each for each in found}
+        lines = [f"[{each['number']}] {each['heading']}: {each['excerpt']}" for each in found]
         return "\n".join(lines) or "No section matches."
 
     def read_section(

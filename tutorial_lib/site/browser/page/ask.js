@@ -21,6 +21,6 @@ export function setUpAsk(kernel) {
 }
 
 function passage({ page, heading, url, excerpt }) {
-  const link = make("a", { href: siteUrl(url) }, heading);
+  const link = make("a", { href: siteUrl(url) }, heading.replace(/^\d+\. /, ""));
   return make("li", {}, link, make("small", {}, page), make("p", {}, excerpt));
 }
