@@ -37,6 +37,7 @@ def test_the_core_needs_only_pydantic(path):
     assert {top for top, *_ in imports(path)} <= {
         "tutorial_lib",
         "pydantic",
+        "pydantic_core",
         *sys.stdlib_module_names,
     }
 

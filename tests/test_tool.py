@@ -131,7 +131,9 @@ async def test_values_are_decoded_by_the_declared_type(annotation, sent, receive
         (str, {"value": "x" * 1_000_001}, "longer than"),
         (list, '{"value": ' + "[" * 40 + "]" * 40 + "}", "deeper than"),
         (list, {"value": "[" * 40 + "]" * 40}, "deeper than"),
-        (list, '{"value": ' + "[" * 100_000, "deeper than"),
+        (list, '{"value": ' + "[" * 100_000, "recursion limit"),
+        (str, '{"value": "\\ud800"}', "not valid JSON"),
+        (float, {"value": float("nan")}, "finite"),
     ],
     ids=lambda value: str(value)[:40],
 )

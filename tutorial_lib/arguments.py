@@ -1,9 +1,10 @@
 """From whatever a model wrote to a JSON object of bounded size."""
 
-import json
 import math
 from collections.abc import Iterable, Mapping
 from typing import Any
+
+from pydantic_core import from_json, to_json
 
 from .errors import ToolError
 
@@ -22,12 +23,10 @@ def field_name(path: Iterable[str | int]) -> str:
 def parse_arguments(raw: Mapping[str, Any] | str) -> dict[str, Any]:
     """A fresh copy of the arguments. Models send empty text for a tool with no parameters."""
     try:
-        text = raw if isinstance(raw, str) else json.dumps(raw, default=dict, ensure_ascii=False)
+        text = raw if isinstance(raw, str) else to_json(raw, fallback=dict).decode()
         if len(text) > MAX_CHARACTERS:
             raise invalid(f"The arguments are longer than {MAX_CHARACTERS:,} characters")
-        arguments = json.loads(text.strip() or "{}")
-    except RecursionError:
-        raise invalid(f"The arguments nest deeper than {MAX_DEPTH} levels") from None
+        arguments = from_json(text.strip() or "{}")
     except (TypeError, ValueError) as error:
         raise invalid(f"The arguments are not valid JSON: {error}") from None
     if not isinstance(arguments, dict):
@@ -43,7 +42,8 @@ def _check_values(value: Any, path: tuple[str | int, ...]) -> None:
         if len(path) >= MAX_DEPTH:
             raise invalid(f"The arguments nest deeper than {MAX_DEPTH} levels")
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            _check_values(item, (*path, key))
+            if not isinstance(item, (str, int)):
+                _check_values(item, (*path, key))
 
 
 def repair(arguments: dict[str, Any], location: Iterable[str | int]) -> bool:
@@ -65,8 +65,8 @@ def repair(arguments: dict[str, Any], location: Iterable[str | int]) -> bool:
     if not isinstance(value, str):
         return False
     try:
-        decoded = json.loads(value.lower() if value in ("True", "False") else value)
-    except (ValueError, RecursionError):
+        decoded = from_json(value.lower() if value in ("True", "False") else value)
+    except ValueError:
         return False
     _check_values(decoded, path)
     parent[path[-1]] = decoded

@@ -1,7 +1,6 @@
 """A function's signature, read twice: as a schema for the model and as a check on its calls."""
 
 import inspect
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -12,6 +11,7 @@ from typing import Annotated, Any, get_type_hints
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import to_json
 
 from .arguments import MAX_DEPTH, field_name, invalid, repair
 
@@ -35,14 +35,15 @@ class Parameters:
         collect.__signature__ = inspect.Signature(named)
         collect.__annotations__ = {p.name: p.annotation for p in named}
         try:
-            self._adapter: TypeAdapter[dict[str, Any]] = TypeAdapter(collect)
-            self.schema = self._adapter.json_schema(schema_generator=_CompactSchema)
+            adapter: TypeAdapter[dict[str, Any]] = TypeAdapter(collect)
+            self.schema = adapter.json_schema(schema_generator=_CompactSchema)
         except PydanticUserError:
             for parameter in named:
                 _require_json_form(parameter)
             raise
         # Unknown keys are refused at every depth, unless some part of the schema invites them.
-        self._closed = '"additionalProperties": true' not in json.dumps(self.schema)
+        extra: Any = None if b'"additionalProperties":true' in to_json(self.schema) else "forbid"
+        self._check = partial(adapter.validate_json, extra=extra)
 
     def validate(self, arguments: dict[str, Any]) -> dict[str, Any]:
         """The handler's arguments, as Python objects and with defaults filled in."""
@@ -54,12 +55,11 @@ class Parameters:
         return valid
 
     def _convert(self, arguments: dict[str, Any]) -> dict[str, Any]:
-        check = partial(self._adapter.validate_json, extra="forbid" if self._closed else None)
         for _ in range(MAX_DEPTH):
-            text = json.dumps(arguments)
+            text = to_json(arguments)
             try:
                 # Strict, because pydantic would otherwise take `true` for the integer 1.
-                return check(text, strict=True)
+                return self._check(text, strict=True)
             except ValidationError as error:
                 problems = error.errors()
             mistyped = [
@@ -70,7 +70,7 @@ class Parameters:
         if not any(problem["type"] in SCALAR_MISMATCHES for problem in problems):
             # Behind a "before" validator, strict mode refuses even a date written as text.
             with suppress(ValidationError):
-                return check(text)
+                return self._check(text)
         shown = [f"{field_name(p['loc'])}: {p['msg']}" for p in problems[:MAX_PROBLEMS_SHOWN]]
         if any(p["type"] == "unexpected_keyword_argument" for p in problems):
             shown.append(f"the parameters are: {', '.join(self.schema['properties']) or 'none'}")

@@ -105,7 +105,7 @@ async def main():
             runs = [make(*setting) for make in (with_ours, with_axio, with_pydantic_ai)]
             us, theirs, other = await microseconds(runs, calls)
             print(
-                f"{tools:3} tools, {calls:2} calls in {len(setting[1]):2} turns: ours {us:6.0f} us, "
+                f"{tools:3} tools, {calls:2} calls in {len(setting[1]):2} turns: {us:6.0f} us, "
                 f"Axio {theirs:6.0f} us ({theirs / us:.1f}x), Pydantic AI {other:7.0f} us"
             )
     (us,) = await microseconds([with_ours(["tool"], turns_of(1, False), blocking_search)], 1)
@@ -114,12 +114,13 @@ async def main():
         for calls in (10, 100, 1000):
             run = with_ours(["tool"], turns_of(calls, together))
             (us,) = await microseconds([run], calls)
+            await asyncio.sleep(0)  # Lets the loop drop the timers of the runs before.
             tracemalloc.start()
             await run()
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
             shape = "in one turn" if together else "a turn each"
-            print(f"{calls:4} calls, {shape}: {us / calls:.0f} us, {peak / calls:.0f} bytes a call")
+            print(f"{calls:4} calls, {shape}: {us / calls:.0f} us, {peak // calls} bytes a call")
 
 
 asyncio.run(main())

@@ -7,15 +7,12 @@ a new browser profile, and warm is the same profile after a restart. The last li
 """
 
 import argparse
-import gzip
-import io
 import json
 import statistics
 import sys
 import tempfile
 import threading
 import time
-from functools import cache
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -31,11 +28,6 @@ LESSON = Lesson(COURSE / "notebooks/02-tools-that-route.ipynb")
 CHECKS = len(LESSON.having("check"))
 SLOW_BYTES_PER_SECOND = 20e6 / 8
 CHUNK = 32_768
-
-
-@cache
-def compressed(path):
-    return gzip.compress(path.read_bytes(), 6)
 
 
 class Link:
@@ -57,19 +49,15 @@ class Link:
 class HostHandler(SubPathHandler):
     """Like a static host: gzip, and ten minutes of caching for everything."""
 
-    def send_head(self):
-        path = Path(self.translate_path(self.path))
-        path = path / "index.html" if path.is_dir() else path
-        if not path.is_file():
-            return self.send_error(404)
-        body = compressed(path)
-        self.send_response_only(200)
-        self.send_header("Content-Type", self.guess_type(path))
-        self.send_header("Content-Encoding", "gzip")
-        self.send_header("Content-Length", str(len(body)))
+    def translate_path(self, path):
+        return super().translate_path(f"{path}index.html" if path.endswith("/") else path)
+
+    def compresses(self, path):
+        return True
+
+    def send_response(self, code, message=None):
+        self.send_response_only(code, message)
         self.send_header("Cache-Control", "max-age=600")
-        self.end_headers()
-        return io.BytesIO(body)
 
     def copyfile(self, source, output):
         while chunk := source.read(CHUNK):

@@ -1,8 +1,11 @@
 """A static file server on loopback."""
 
+import gzip
+import io
 import os
 import re
 import sys
+from functools import cache
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -49,6 +52,22 @@ class SiteHandler(SimpleHTTPRequestHandler):
     def __init__(self, request: Any, address: Any, server: SiteServer) -> None:
         super().__init__(request, address, server, directory=str(server.folder))
 
+    def send_head(self) -> Any:
+        path = Path(self.translate_path(self.path))
+        if not (path.is_file() and self.compresses(path)):
+            return super().send_head()
+        body = _compressed(path)
+        self.send_response(200)
+        self.send_header("Content-Type", self.guess_type(path))
+        self.send_header("Content-Encoding", "gzip")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        return io.BytesIO(body)
+
+    def compresses(self, path: Path) -> bool:
+        """Python itself is too large for a private window's cache, unless it is compressed."""
+        return path.name == "pyodide.asm.wasm" and "gzip" in self.headers.get("Accept-Encoding", "")
+
     def send_response(self, code: int, message: str | None = None) -> None:
         super().send_response(code, message)
         lasting = code == 200 and NAMED_FOR_CONTENTS.search(self.path)
@@ -56,3 +75,8 @@ class SiteHandler(SimpleHTTPRequestHandler):
 
     def log_message(self, format: str, *args: Any) -> None:
         """A line for each request would bury the address."""
+
+
+@cache
+def _compressed(path: Path) -> bytes:
+    return gzip.compress(path.read_bytes(), compresslevel=1)

@@ -2,6 +2,7 @@
 
 import asyncio
 import builtins
+import gc
 import json
 import sys
 from collections.abc import Callable
@@ -50,6 +51,8 @@ class Bridge:
         # pydantic loads much of itself on first use. Better now, while the learner reads.
         Tool(lambda: None, name="warm_up", description="Nothing.")
         self.reset()
+        gc.freeze()
+        gc.enable()
 
     def reset(self) -> None:
         from tutorial_lib.course.session import Session

@@ -7,6 +7,7 @@ import { whenIdle } from "./dom.js";
 import { setUpDownloads } from "./downloads.js";
 import { loadVendor } from "./editor.js";
 import { Kernel } from "./kernel.js";
+import { mountAll, mountWhenSeen } from "./mounting.js";
 import { setUpQuiz } from "./quiz.js";
 import { Runner } from "./runner.js";
 import * as store from "./store.js";
@@ -23,6 +24,7 @@ export function setUpLesson({ slug, cells: cellData }) {
   const say = (text) => {
     bar.querySelector("[role=status]").textContent = text;
   };
+  const isIdle = () => stopButton.disabled;
   const kernel = new Kernel();
   const cells = cellData.map((data) => {
     const cell = new Cell(document.getElementById(`cell-${data.id}`), slug, data, () => run(cell));
@@ -36,10 +38,10 @@ export function setUpLesson({ slug, cells: cellData }) {
     busy(busy) {
       stopButton.disabled = !busy;
       clearTimeout(slowTimer);
-      if (!busy) return;
-      retryButton.hidden = true;
-      say("Starting Python…");
-      mountEditors();
+      if (busy) {
+        retryButton.hidden = true;
+        say("Starting Python…");
+      } else mountAll(cells, isIdle);
     },
     running(cell) {
       say(`Running ${cell.label}…`);
@@ -70,7 +72,7 @@ export function setUpLesson({ slug, cells: cellData }) {
 
   async function run(cell) {
     lastAction = () => run(cell);
-    if (!(await runner.run(cell)) || !stopButton.disabled) return;
+    if (!(await runner.run(cell)) || !isIdle()) return;
     if (checklist.isBroken) say("A break is on. Restore your code under Done when.");
     else say(cell.check ? checklist.summary : `Ran ${cell.label}.`);
   }
@@ -81,24 +83,16 @@ export function setUpLesson({ slug, cells: cellData }) {
     if (await runner.runAll()) say(checklist.summary);
   }
 
-  async function mountEditors() {
-    const vendor = await loadVendor().catch(() => null);
-    // One at a time, so that scrolling and typing stay smooth.
-    for (const cell of vendor ? cells : []) {
-      await new Promise(whenIdle);
-      cell.mount(vendor);
-    }
-  }
-
   async function warmUp() {
+    const untouched = () => isIdle() && lastAction === warmUp;
     retryButton.hidden = true;
     try {
       await Promise.all([kernel.start(), loadVendor()]);
-      if (stopButton.disabled && lastAction === warmUp) say("Python is ready.");
-      mountEditors();
+      if (untouched()) say("Python is ready.");
     } catch (error) {
-      if (stopButton.disabled && lastAction === warmUp) failed(error);
+      if (untouched()) failed(error);
     }
+    mountAll(cells, isIdle);
   }
 
   function showSolved() {
@@ -118,7 +112,8 @@ export function setUpLesson({ slug, cells: cellData }) {
   setUpAsk(kernel);
   for (const each of document.querySelectorAll("[data-needs-python]")) each.disabled = false;
   whenIdle(() => {
-    if (!navigator.connection?.saveData) warmUp();
-    mountEditors();
+    mountWhenSeen(cells);
+    if (navigator.connection?.saveData) mountAll(cells, isIdle);
+    else warmUp();
   });
 }

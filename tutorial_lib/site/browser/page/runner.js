@@ -85,16 +85,15 @@ export class Runner {
       output.add(each, this.vendor.DOMPurify);
       if (each[FACTS]) this.on.facts(cell, each[FACTS]);
     };
+    const send = (source, name) =>
+      this.kernel.request({ operation: "run", source, label: name }, receive);
+    // Sent first, so that Python works while the page is laid out.
+    const sent = Promise.all([cell.grader && send(cell.grader, "check"), send(text, label)]);
     cell.node.dataset.state = "running";
     this.on.running(cell);
     output.begin();
     try {
-      if (cell.grader)
-        await this.kernel.request(
-          { operation: "run", source: cell.grader, label: "check" },
-          receive,
-        );
-      finished = await this.kernel.request({ operation: "run", source: text, label }, receive);
+      [, finished] = await sent;
       cell.hangsOn = null;
       this.on.finished(cell, finished);
     } catch (error) {

@@ -4,22 +4,15 @@ import { runtime } from "./course.js";
 const plainFetch = fetch;
 export const runtimeUrl = (name) => new URL(`../${runtime}/${name}`, import.meta.url).href;
 
-// The HTTP cache may drop a file this large, and some hosts renew every file at each publication.
-const shelf = (async () => {
-  const cache = await caches.open(`toolcourse:${new URL("..", import.meta.url).pathname}`);
-  for (const { url } of await cache.keys()) if (!url.startsWith(runtimeUrl(""))) cache.delete(url);
-  return cache;
-})().catch(() => null);
-
-/** A good response, or an error. The runtime's files are downloaded only once. */
+/** A good response, or an error. */
 export async function fetchKept(url) {
-  const cache = String(url).startsWith(runtimeUrl("")) ? await shelf : null;
-  const kept = await cache?.match(url).catch(() => null);
-  if (kept) return kept;
-  const response = await plainFetch(url);
+  // Every address here changes with its contents, so a stored copy is good whatever the host says.
+  let response = await plainFetch(url, { cache: "force-cache" });
+  if (!response.ok) response = await plainFetch(url, { cache: "reload" });
   if (!response.ok) throw new Error(`${response.status} for ${url}`);
-  cache?.put(url, response.clone()).catch(() => {});
-  return response;
+  // Gzip, under a name that no host will take it upon itself to decode.
+  if (!String(url).endsWith(".bin")) return response;
+  return new Response(response.body.pipeThrough(new DecompressionStream("gzip")));
 }
 
 /** Python's imports cannot wait for a promise, so this download has to block. */

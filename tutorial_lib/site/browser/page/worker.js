@@ -15,14 +15,15 @@ async function boot() {
   const [pyodide, library, core] = await Promise.all([
     import(runtimeUrl("pyodide.mjs")).then(({ loadPyodide }) =>
       loadPyodide({
-        stdLibURL: runtimeUrl("start.zip"),
+        stdLibURL: runtimeUrl("start.zip.bin"),
         lockFileContents: contents.then(({ lock }) => lock),
         env: { PYTHONPATH: "/course", PYDANTIC_DISABLE_PLUGINS: "1", PYTHONDONTWRITEBYTECODE: "1" },
       }),
     ),
     fetch("library.json").then((response) => response.json()),
     fetch(runtimeUrl(AT_START)).then((response) => response.arrayBuffer()),
-    contents,
+    // Pyodide would ask for this only later.
+    import(runtimeUrl("pyodide.asm.mjs")),
   ]);
   const write = (path, data) => {
     pyodide.FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));

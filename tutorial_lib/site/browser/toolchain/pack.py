@@ -4,6 +4,7 @@ The page needs only start.zip to run a cell. What is known to be imported goes i
 since compiling it in the browser would take longer than everything else together.
 """
 
+import gzip
 import importlib.util
 import json
 import marshal
@@ -57,7 +58,8 @@ def module_name(path: str) -> str:
 
 
 def bytecode(path: str, source: bytes) -> bytes:
-    code = compile(source, path, "exec", dont_inherit=True)
+    level = 2 if path.startswith("pydantic") else 0  # Nearly half of pydantic is docstrings.
+    code = compile(source, path, "exec", dont_inherit=True, optimize=level)
     return importlib.util.MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
 
 
@@ -69,9 +71,10 @@ def main() -> None:
     importlib.import_module("jsonschema")
     native, later = [], set()
     with (
-        zipfile.ZipFile(out / "start.zip", "w", zipfile.ZIP_DEFLATED) as start,
+        zipfile.ZipFile(WORK / "start.zip", "w") as start,
         zipfile.ZipFile(out / "rest.zip", "w", zipfile.ZIP_DEFLATED) as rest,
     ):
+        start.write(WORK / "sitecustomize.py", "sitecustomize.py")
         for path, data in sorted(files.items()):
             module = module_name(path)
             top = module.partition(".")[0]
@@ -84,6 +87,8 @@ def main() -> None:
             if top not in early and top.isidentifier():
                 later.add(top)
             (start if top in early else rest).writestr(path, data)
+    # Compressed as a whole, which is smaller, and lets the browser unpack it instead of Python.
+    (out / "start.zip.bin").write_bytes(gzip.compress((WORK / "start.zip").read_bytes(), mtime=0))
     lock = json.loads((WORK / "node_modules/pyodide/pyodide-lock.json").read_bytes())
     contents = {"native": native, "later": sorted(later), "lock": lock | {"packages": {}}}
     (out / "contents.json").write_text(json.dumps(contents), "utf-8")
