@@ -23,7 +23,7 @@ export class Runner {
   runAll() {
     return this.#enqueue(async () => {
       await this.#reset();
-      for (const cell of this.cells) await this.#execute(cell);
+      await this.#execute(this.cells);
     });
   }
 
@@ -64,8 +64,7 @@ export class Runner {
       ({ cell, text }, index) => cell === needed[index] && text === cell.text,
     );
     if (!onTrack) await this.#reset();
-    for (const cell of needed.slice(this.#trail.length)) await this.#execute(cell);
-    if (await this.#execute(target)) return;
+    if (await this.#execute([...needed.slice(this.#trail.length), target])) return;
     const cause = earlier.find((cell) => cell.setsUp && cell.node.dataset.state === "failed");
     if (cause)
       target.output.add({
@@ -78,22 +77,34 @@ export class Runner {
     await this.kernel.request({ operation: "reset" });
   }
 
-  async #execute(cell) {
-    const { text, label, output } = cell;
-    let finished = false;
+  /** Queue a cell in the worker, which runs one at a time. */
+  #send(cell) {
+    const { text, label, grader, output } = cell;
     const receive = (each) => {
       output.add(each, this.vendor.DOMPurify);
       if (each[FACTS]) this.on.facts(cell, each[FACTS]);
     };
-    const send = (source, name) =>
-      this.kernel.request({ operation: "run", source, label: name }, receive);
-    // Sent first, so that Python works while the page is laid out.
-    const sent = Promise.all([cell.grader && send(cell.grader, "check"), send(text, label)]);
+    const done = this.kernel.request({ operation: "run", source: text, label, grader }, receive);
+    done.catch(() => {}); // After Stop, nobody waits for the cells further down the queue.
+    return { cell, text, done };
+  }
+
+  /** Run cells in order, and return whether the last one finished. */
+  async #execute(cells) {
+    let finished = false;
+    // All are sent first, so that Python never waits for the page to draw.
+    for (const sent of cells.map((cell) => this.#send(cell))) finished = await this.#follow(sent);
+    return finished;
+  }
+
+  async #follow({ cell, text, done }) {
+    const { output } = cell;
+    let finished = false;
     cell.node.dataset.state = "running";
     this.on.running(cell);
     output.begin();
     try {
-      [, finished] = await sent;
+      finished = await done;
       cell.hangsOn = null;
       this.on.finished(cell, finished);
     } catch (error) {

@@ -46,8 +46,11 @@ let passages;
 const operations = {
   ready: () => true,
   reset: (python) => python.reset(),
-  run: (python, { id, source, label }) =>
-    python.run(source, label, (output) => postMessage({ id, output: JSON.parse(output) })),
+  async run(python, { id, source, label, grader }) {
+    const emit = (output) => postMessage({ id, output: JSON.parse(output) });
+    if (grader) await python.run(grader, "check", emit);
+    return python.run(source, label, emit);
+  },
   async ask(python, { question }) {
     passages ??= await (await fetch("passages.json")).text();
     return JSON.parse(python.ask(question, passages));
@@ -57,7 +60,9 @@ const operations = {
 // A fatal error in WebAssembly rejects no run: it only turns up here, or as an error event.
 addEventListener("unhandledrejection", ({ reason }) => postMessage({ fatal: String(reason) }));
 
-addEventListener("message", async ({ data }) => {
-  const value = await operations[data.operation](await bridge, data);
-  postMessage({ id: data.id, value });
+let queue = Promise.resolve();
+addEventListener("message", ({ data }) => {
+  queue = queue.then(async () => {
+    postMessage({ id: data.id, value: await operations[data.operation](await bridge, data) });
+  });
 });
