@@ -47,7 +47,7 @@ def _cheat_sheet(stops: Sequence[Stop]) -> str:
 
 def _glossary(stops: Sequence[Stop]) -> str:
     entries = [
-        f"{term}\n:   {sentence} [Lesson {stop.number}](../{stop.source}#{anchor(heading)})"
+        f"**{term if '_' in term else term[0].upper() + term[1:]}**\n:   {sentence} [Lesson {stop.number}](../{stop.source}#{anchor(heading)})"
         for stop in stops
         for term, sentence, heading in definitions(stop.lesson)
     ]
