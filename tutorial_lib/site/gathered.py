@@ -29,7 +29,8 @@ def definitions(lesson: Lesson) -> Iterator[tuple[str, str, str]]:
     for _, heading, body in sections(lesson.prose):
         for sentence in re.split(r"(?<=[.?])\s+(?=[A-Z<`*])|\n\n|\n- ", body):
             for term in re.findall(r"<dfn>(.+?)</dfn>", sentence):
-                yield plain(term), " ".join(sentence.removeprefix("- ").split()), heading
+                name = plain(term) if "`" in term else term[0].upper() + term[1:]
+                yield name, " ".join(sentence.removeprefix("- ").split()), heading
 
 
 def _course_map(stops: Sequence[Stop]) -> str:
@@ -47,7 +48,7 @@ def _cheat_sheet(stops: Sequence[Stop]) -> str:
 
 def _glossary(stops: Sequence[Stop]) -> str:
     entries = [
-        f"**{term if '_' in term else term[0].upper() + term[1:]}**\n:   {sentence} [Lesson {stop.number}](../{stop.source}#{anchor(heading)})"
+        f"**{term}**\n:   {sentence} [Lesson {stop.number}](../{stop.source}#{anchor(heading)})"
         for stop in stops
         for term, sentence, heading in definitions(stop.lesson)
     ]
