@@ -39,7 +39,9 @@ def main(command: str = "--help", *arguments: str) -> int:
     if command == "setup":
         return 0
     if command == "test":
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "2", *arguments], cwd=ROOT)
+        # A notebook's cells share a kernel, so they must stay on one worker.
+        workers = ["-n", "2", "--dist", "loadscope"]
+        return subprocess.call([PYTHON, "-m", "pytest", *workers, *arguments], cwd=ROOT)
     return subprocess.call([PYTHON, "-m", "tutorial_lib.site", command, *arguments])
 
 

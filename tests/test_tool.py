@@ -257,6 +257,14 @@ async def test_a_crash_is_hidden_from_the_model_and_logged_for_the_programmer(ki
     assert "Traceback" in caplog.text
 
 
+async def test_a_cancellation_inside_a_handler_does_not_cancel_the_run():
+    async def wait_for_job():
+        """Wait for a job that someone else has cancelled."""
+        raise asyncio.CancelledError
+
+    assert (await Tool(wait_for_job).call()).is_error
+
+
 async def test_a_tool_error_reaches_the_model_with_its_category():
     def busy():
         """Fail."""

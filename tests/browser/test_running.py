@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -5,15 +7,19 @@ from tests.browser.actions import code_cell, editor, press, run_all, run_code, t
 from tests.lessons.proof import each_lesson
 
 
+def without_clock_times(pictures):
+    return [re.sub(r"\d\.\d s", "", text) for text in pictures.all_text_contents()]
+
+
 @each_lesson
 def test_run_all_passes_every_check_that_is_not_local(visitor, lesson):
     page = visit(visitor(), f"notebooks/{lesson.slug}/")
     pictures = page.locator(".cell.is-code .tc, .cell.is-exercise .tc")
-    stored = pictures.all_text_contents()
+    stored = without_clock_times(pictures)
     count = sum(not cell.local for cell in lesson.having("check"))
     assert run_all(page) == f"{count} of {count} checks passed"
     assert page.locator(".output > :is(.error, .stderr, .note)").all_text_contents() == []
-    assert pictures.all_text_contents() == stored
+    assert without_clock_times(pictures) == stored
 
 
 def test_a_cell_in_the_middle_runs_what_it_needs_and_sees_earlier_edits(visitor):

@@ -25,9 +25,10 @@ def built_site() -> Path:
     with FileLock(cache_folder() / "site.lock"):
         # With Node but no runtime, the last build could not reach the network: try again.
         settled = runtime_folder().is_dir() or not shutil.which("npm")
-        if not (settled and _site_folder().is_dir()):
-            _build()
-        return _site_folder()
+        if not (settled and (folder := _site_folder()).is_dir()):
+            return _build()
+        os.utime(folder)  # The sites that get dropped are those unused for longest.
+        return folder
 
 
 def write_site(target: Path) -> None:
@@ -50,7 +51,7 @@ def _site_folder() -> Path:
     return cache_folder() / f"site-{digest([*state, *settings])}"
 
 
-def _build() -> None:
+def _build() -> Path:
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # A notice for maintainers, not learners.
     from mkdocs.commands.build import build
     from mkdocs.config import load_config
@@ -65,8 +66,10 @@ def _build() -> None:
             build(load_config(str(COURSE / "mkdocs.yml"), site_dir=f"{work}/site", strict=True))
         except MkDocsException:
             raise BuildError("The site was not built, for the reason above.") from None
-        shutil.rmtree(_site_folder(), ignore_errors=True)
-        Path(work, "site").rename(_site_folder())
+        site = _site_folder()
+        shutil.rmtree(site, ignore_errors=True)
+        Path(work, "site").rename(site)
     by_age = sorted(cache_folder().glob("site-*"), key=lambda folder: folder.stat().st_mtime)
     for folder in by_age[:-SITES_KEPT]:
         shutil.rmtree(folder, ignore_errors=True)
+    return site
