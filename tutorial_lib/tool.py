@@ -85,8 +85,9 @@ class Tool:
             return ToolResult(call_id, _as_text(await self._run_handler(valid)))
         except ToolError as error:
             failure = error
-        except (Exception, asyncio.CancelledError):
-            if (task := asyncio.current_task()) and task.cancelling():
+        except (Exception, asyncio.CancelledError) as error:
+            task = asyncio.current_task()
+            if isinstance(error, asyncio.CancelledError) and task and task.cancelling():
                 raise  # The run is being cancelled, which is not the tool's failure.
             # An exception's text can hold keys, paths or other people's data.
             log.exception("Tool %r failed", self.name)

@@ -13,9 +13,12 @@ PENS = [("var(--blue)", "none"), ("var(--amber)", "7 4"), ("var(--good)", "2 4")
 LEFT, RIGHT, TOP, BOTTOM = 46, 384, 10, 200
 
 
-def bars(values: Mapping[str, float | Report], caption: str) -> View:
-    """One bar for each value. A `Report` is drawn as its accuracy, with its 95% interval."""
-    most = max((v for v in values.values() if not isinstance(v, Report)), default=0) or 1
+def bars(values: Mapping[str, float | Report], caption: str, full: float = 0) -> View:
+    """One bar for each value. A `Report` is drawn as its accuracy, with its 95% interval.
+
+    A whole bar stands for `full`, or for the largest value if that is more.
+    """
+    most = max([full, *(v for v in values.values() if not isinstance(v, Report))]) or 1
     rows = []
     for label, value in values.items():
         if isinstance(value, Report):
