@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -72,7 +73,15 @@ async def _score(
 ) -> Report:
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        return await evaluate(model, tools, progress.track(examples, description="Scoring"))
+        bar = progress.add_task("Scoring", total=len(examples))
+
+        # Not progress.track: after an error, its helper thread can keep Python 3.13 from exiting.
+        def counted() -> Iterator[Example]:
+            for example in examples:
+                yield example
+                progress.advance(bar)
+
+        return await evaluate(model, tools, counted())
 
 
 async def _score_model(
