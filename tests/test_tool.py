@@ -209,6 +209,20 @@ async def test_an_object_with_an_async_call_method_is_a_handler():
     assert (await Tool(Clock()).call("")).content == "2027-01-02"
 
 
+def counts():
+    yield from (1, 2)
+
+
+async def counts_later():
+    yield 1
+    yield 2
+
+
+@pytest.mark.parametrize("handler", [counts, counts_later])
+async def test_a_generator_is_run_to_its_end(handler):
+    assert (await Tool(handler, description="Count.").call()).content == "[1, 2]"
+
+
 def test_each_schema_is_a_fresh_copy_with_its_definitions():
     tool, _ = taking(Address)
     to_model_tools([tool])[0]["function"]["parameters"]["$defs"].clear()

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from types import AsyncGeneratorType, GeneratorType
 from typing import Any
 
 HAS_THREADS = sys.platform != "emscripten"
@@ -31,4 +32,8 @@ async def invoke(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> 
         # Not a pool: a function that hangs would use up its workers, and then block exit.
         threading.Thread(target=contextvars.copy_context().run, args=[work], daemon=True).start()
         result = await asyncio.wrap_future(outcome)
+    if isinstance(result, GeneratorType):
+        return await invoke(list, result)
+    if isinstance(result, AsyncGeneratorType):
+        return [item async for item in result]
     return await result if inspect.isawaitable(result) else result
