@@ -17,5 +17,5 @@ buildSync({
 
 // Bytecode belongs to one Python release, so Pyodide itself has to compile it.
 const pyodide = await loadPyodide();
-pyodide.mountNodeFS("/work", process.cwd());
+pyodide.mountNodeFS("/toolchain", process.cwd());
 await pyodide.runPythonAsync(readFileSync("pack.py", "utf8"));

@@ -12,7 +12,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-WORK = Path("/work")
+WORK = Path("/toolchain")
 PACKAGES = Path("/packages")
 AT_START = """__future__ abc ast asyncio collections concurrent.futures contextlib contextvars copy
 dataclasses datetime enum functools hashlib html inspect io itertools json linecache logging math
