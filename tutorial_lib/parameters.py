@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_type_hints
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema
-from pydantic_core import to_json
+from pydantic_core import PydanticUndefined, to_json
 
 from .arguments import MAX_DEPTH, field_name, invalid, repair
 
@@ -99,12 +99,12 @@ def _as_keyword(parameter: Parameter, handler: Callable[..., Any]) -> Parameter:
     if parameter.kind == parameter.VAR_KEYWORD:
         return parameter.replace(annotation=annotation)
 
-    in_annotation = FieldInfo.from_annotation(annotation).default
-    field = FieldInfo.from_annotated_attribute(annotation, default)
-    if default is parameter.empty:
-        field = FieldInfo.from_annotation(annotation)
-    elif in_annotation is not FieldInfo().default and in_annotation != field.default:
-        raise ValueError(f"{name} has two defaults, {in_annotation!r} and {field.default!r}")
+    field = FieldInfo.from_annotation(annotation)
+    if default is not parameter.empty:
+        in_annotation = field.default
+        field = FieldInfo.from_annotated_attribute(annotation, default)
+        if in_annotation is not PydanticUndefined and in_annotation != field.default:
+            raise ValueError(f"{name} has two defaults, {in_annotation!r} and {field.default!r}")
     if not field.is_required() and field.default is not None and not field.default_factory:
         rules: Any = Annotated[(field.annotation, None, *field.metadata)]
         try:

@@ -4,7 +4,7 @@ from .charts import bars, curve, timeline, why_chosen
 from .checks import done_when
 from .diagrams import flow
 from .display import show
-from .exercises import exercise
+from .exercises import allows, exercise
 from .quizzes import Question, Quiz
 from .tables import confusion_matrix, table
 from .traces import call_text, trace
@@ -12,6 +12,7 @@ from .traces import call_text, trace
 __all__ = [
     "Question",
     "Quiz",
+    "allows",
     "bars",
     "call_text",
     "confusion_matrix",

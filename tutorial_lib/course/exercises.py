@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from textwrap import dedent
 from typing import Any
 
+from ..errors import GuardError
+from ..invoke import invoke
+from ..tool import Guard, Tool
 from .display import View, element, prose, show
 
 
@@ -65,6 +68,15 @@ class Exercise:
 
 def _folded(summary: str, *content: object) -> str:
     return element("details", element("summary", summary), content)
+
+
+async def allows(guard: Guard, tool_name: str, /, **arguments: object) -> bool:
+    """Whether a learner's guard passes a call. A `Tool` would fail closed, and hide its bugs."""
+    tool = Tool(lambda: None, name=tool_name, description="A tool.")
+    try:
+        return await invoke(guard, tool, arguments) is not False
+    except GuardError:
+        return False
 
 
 def exercise(

@@ -34,7 +34,7 @@ def course_assets(course: Path, stops: Sequence[Stop], runtime: Path | None) -> 
         "course.js": f"export const runtime = {json.dumps(runtime and runtime.name)};\n"
         f"export const lessons = {json.dumps(lessons)};\n",
         "library.json": json.dumps(_read(library_files() | {"bridge.py": BROWSER / "bridge.py"})),
-        "passages.json": json.dumps(read_passages(course)),
+        "passages.json": json.dumps(read_passages(course, [stop.lesson for stop in stops])),
         "questions.json": json.dumps([entry for stop in stops for entry in _bank(stop)]),
     }
 

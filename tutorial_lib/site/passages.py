@@ -1,10 +1,10 @@
 """The course as passages for Ask. Exercises and quizzes stay out, so nothing is given away."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..course.lesson import read_lessons
+from ..course.lesson import Lesson, read_lessons
 from ..course.search import Passage
 from .markdown_text import anchor, plain, sections
 from .outline import lesson_url
@@ -21,10 +21,13 @@ FOLDED = re.compile(r"<summary>(.*?)</summary>(.*?)</details>", re.DOTALL)
 ALSO_ASKED = re.compile(r"<!-- ask:(.*?)-->", re.DOTALL)
 
 
-def read_passages(course: Path) -> list[Passage]:
-    """The passages of the lessons and of the manual, from the folder that holds both."""
+def read_passages(course: Path, lessons: Sequence[Lesson] = ()) -> list[Passage]:
+    """The passages of the lessons and of the manual, from the folder that holds both.
+
+    A caller that has read the lessons already passes them in.
+    """
     passages: list[Passage] = []
-    for lesson in read_lessons(course / "notebooks"):
+    for lesson in lessons or read_lessons(course / "notebooks"):
         markdown = "\n\n".join(cell.source for cell in lesson.having("prose"))
         passages += _split(lesson_url(lesson), markdown)
     for name in SEARCHED_PAGES:

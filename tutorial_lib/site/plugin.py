@@ -1,6 +1,8 @@
 """The MkDocs plugin that turns a folder of notebooks into the course."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,15 @@ from .runtime import RuntimeUnavailableError, ensure_runtime
 log = get_plugin_logger("toolcourse")
 
 
+@contextmanager
+def _told_to_the_author() -> Iterator[None]:
+    """MkDocs prints a PluginError as one line, and anything else as a traceback."""
+    try:
+        yield
+    except LessonError as error:
+        raise PluginError(str(error)) from None
+
+
 class CoursePlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
     """Works with mkdocs-jupyter, which makes a page of each notebook and renders its prose."""
 
@@ -38,11 +49,9 @@ class CoursePlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
         except RuntimeUnavailableError as error:
             self.runtime = None
             log.info("Cells will not run in the page. %s", error)
-        try:
+        with _told_to_the_author():
             self.stops = {s.source: s for s in read_outline(course / "notebooks", config.nav or [])}
             self.assets = course_assets(course, list(self.stops.values()), self.runtime)
-        except LessonError as error:
-            raise PluginError(str(error)) from None
         # Named for its contents, so that a browser never mixes old scripts with a new page.
         self.assets_folder = f"assets/course-{digest(self.assets.values())}"
         for source in self.stops:
@@ -57,20 +66,16 @@ class CoursePlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
     def on_page_markdown(self, markdown: str, /, *, page: Page, **_: Any) -> str:
         if page.file.src_uri in self.stops:
             return markdown
-        try:
+        with _told_to_the_author():
             return fill_in(markdown, list(self.stops.values()))
-        except LessonError as error:
-            raise PluginError(str(error)) from None
 
     @event_priority(100)
     def on_page_content(self, html: str, /, *, page: Page, **_: Any) -> str:
         if not (stop := self.stops.get(page.file.src_uri)):
             return html
         slugs = {each.lesson.slug for each in self.stops.values()}
-        try:
+        with _told_to_the_author():
             html, contents = finish_page(html, stop, slugs, runs=self.runtime is not None)
-        except LessonError as error:
-            raise PluginError(str(error)) from None
         page.toc = get_toc(contents)  # type: ignore[arg-type]
         page.meta["description"] = stop.lesson.summary.replace("`", "").replace('"', "'")
         return html

@@ -21,10 +21,10 @@ def refresh(path: Path) -> None:
     """Store fresh outputs, and fold the cells that hold answers. A failure changes nothing."""
     cells = Lesson(path).cells
     notebook = _nbformat.read(path, as_version=4)
-    notebook.metadata = _nbformat.from_dict(METADATA)
     running: list[int] = []
     client = NotebookClient(
         notebook,
+        kernel_name="python3",
         extra_arguments=["--log-level=ERROR"],
         record_timing=False,
         coalesce_streams=True,
