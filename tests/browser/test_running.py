@@ -82,6 +82,16 @@ def test_break_it_fails_the_check_and_restores_the_learners_own_code(visitor):
         expect(editor(cell)).to_contain_text(text)
 
 
+def test_an_editor_that_arrives_during_a_break_is_locked(visitor, server):
+    server.refused.append("vendor.js")
+    page = visit(visitor(faults_expected=True))
+    press(page.locator(".cell.is-check").first, "Break it")
+    expect(page.get_by_role("button", name="Retry")).to_be_visible()
+    server.refused.clear()
+    press(page, "Retry")
+    expect(editor(page.locator(".cell.broken"))).to_have_attribute("aria-readonly", "true")
+
+
 def test_an_exercise_gives_hints_one_at_a_time_and_can_be_solved(visitor):
     page = visit(visitor())
     cell = page.locator(".cell.is-exercise").first

@@ -36,6 +36,7 @@ export class Cell {
       onEdit: (text) => this.#save(text),
       onRun: this.onRun,
     });
+    if (this.#broken) this.#show(this.text, this.#broken.range);
   }
 
   /** Bring the cell in line with what is stored, which another tab may have changed. */
@@ -61,8 +62,8 @@ export class Cell {
     const start = this.own.includes(old) ? this.own : this.source;
     const from = start.indexOf(old);
     const text = start.slice(0, from) + replacement + start.slice(from + old.length);
-    this.#broken = { text };
-    this.#show(text, { from, to: from + replacement.length });
+    this.#broken = { text, range: { from, to: from + replacement.length } };
+    this.#show(text, this.#broken.range);
     this.node.classList.add("broken");
     const lines = (whole, length) =>
       whole.slice(0, from).split("\n").at(-1) +
