@@ -13,6 +13,8 @@ from .installers import SetupError
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 SITE_IS_COMPLETE = b"The lessons are ready."
 """What `toolcourse serve` prints when it has nothing more to fetch or build."""
+STILL_INSTALLING = "TOOLCOURSE_STILL_INSTALLING"
+"""With this set, the server prepares no model until its input is closed."""
 
 NEEDED_FOR = {
     "serve": Packages.TO_SERVE,
@@ -46,13 +48,15 @@ def run(root: Path, command: str = "--help", *arguments: str) -> int:
 
 def _serve_and_install_the_rest(serve: list[str], environment: Environment) -> int:
     """Wait until the site is complete, so that the install does not delay it."""
-    with subprocess.Popen(serve, stdout=subprocess.PIPE) as server:
-        assert server.stdout
+    variables, pipe = os.environ | {STILL_INSTALLING: "1"}, subprocess.PIPE
+    with subprocess.Popen(serve, stdin=pipe, stdout=pipe, env=variables) as server:
+        assert server.stdin and server.stdout
         for line in server.stdout:
             sys.stdout.buffer.write(line)
             sys.stdout.flush()
             if line.startswith(SITE_IS_COMPLETE):
                 _install_the_rest(environment)
+                server.stdin.close()
     return server.returncode
 
 

@@ -13,17 +13,26 @@ from .locking import locked
 NOT_NEEDED_TO_SERVE = [
     "anthropic",
     "gguf",
+    "huggingface-hub",
     "ipykernel",
     "jupyterlab",
     "mcp",
+    "ml-dtypes",
     "nbval",
+    "numpy",
+    "onnx",
+    "onnxruntime",
     "openai",
     "opentelemetry-sdk",
     "pydantic-monty",
     "pytest",
+    "safetensors",
+    "starlette",
+    "tokenizers",
+    "uvicorn",
     "xllamacpp",
 ]
-"""`toolcourse serve` never imports these, so the first page does not wait for them."""
+"""Building and serving the pages needs none of these, so the first page does not wait for them."""
 
 
 class Packages(IntEnum):

@@ -34,6 +34,8 @@ def uv_environment(settings: Mapping[str, str]) -> dict[str, str]:
     """This process's environment, with what makes uv fetch from where pip would."""
     # Like pip, trust the system's certificates, and take the best version on any index.
     variables = {"UV_SYSTEM_CERTS": "true", "UV_INDEX_STRATEGY": "unsafe-best-match"}
+    # uv's default is 50. So many look-ups at once can lose one, and DNS retries only after 5 s.
+    variables["UV_CONCURRENT_DOWNLOADS"] = "16"
     if bundle := os.environ.get("REQUESTS_CA_BUNDLE"):
         variables["SSL_CERT_FILE"] = bundle
     for name, value in settings.items():

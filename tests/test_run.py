@@ -3,7 +3,6 @@
 import shlex
 import shutil
 import subprocess
-import sys
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -18,9 +17,15 @@ from course_setup.installers import SetupError
 from course_setup.locking import locked
 from course_setup.pip_settings import read_settings, uv_environment, uv_options
 from tutorial_lib.lessons.paths import COURSE
+from tutorial_lib.site.late_packages import STILL_INSTALLING
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 ADDRESS, READY = "The course is at http://127.0.0.1:1/", commands.SITE_IS_COMPLETE.decode()
+STAND_IN_SERVER = f"""import os, sys
+print({ADDRESS!r}, {READY!r}, sep="\\n", flush=True)
+if {STILL_INSTALLING!r} in os.environ:
+    print("Its input closed." + sys.stdin.read())
+"""
 
 
 @pytest.fixture
@@ -50,7 +55,7 @@ def run(installs, monkeypatch, tmp_path):
     package = tmp_path / "stand-in" / "tutorial_lib"
     package.mkdir(parents=True)
     (package / "__init__.py").touch()
-    (package / "site.py").write_text(f"print({ADDRESS!r}); print({READY!r})", "utf-8")
+    (package / "site.py").write_text(STAND_IN_SERVER, "utf-8")
     (package.parent / "pytest.py").touch()
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(package.parent))
@@ -87,7 +92,8 @@ def test_it_installs_again_only_when_something_changed(run, clone):
 def test_a_first_serve_installs_the_rest_after_the_lessons_are_ready(run, clone, capfd):
     first, second = run(clone, "serve")
     assert (first.leave_out, second.leave_out) == (NOT_NEEDED_TO_SERVE, [])
-    assert capfd.readouterr().out.splitlines() == ["Installed.", ADDRESS, READY, "Installed."]
+    lines = capfd.readouterr().out.splitlines()
+    assert lines == ["Installed.", ADDRESS, READY, "Installed.", "Its input closed."]
     assert run(clone, "lab") == []
 
 
@@ -100,16 +106,10 @@ def test_the_site_is_served_even_if_the_rest_cannot_be_installed(run, clone, mon
     assert len(run(clone, "lab")) == 1
 
 
-def test_what_is_left_for_later_is_not_needed_to_start_the_server():
+def test_what_is_left_for_later_is_among_the_projects_packages():
     project = tomllib.loads((COURSE / "pyproject.toml").read_text("utf-8"))["project"]
     declared = {Requirement(line).name for line in project["dependencies"]}
     assert set(NOT_NEEDED_TO_SERVE) - declared == {"ipykernel"}  # mkdocs-jupyter requires it.
-    modules = [name.removesuffix("-sdk").replace("-", "_") for name in NOT_NEEDED_TO_SERVE]
-    program = f"""import sys
-sys.modules.update(dict.fromkeys({[*modules, "IPython", "rfc3987_syntax"]}))
-import tutorial_lib.cli.app, tutorial_lib.site.plugin, tutorial_lib.browser.model_files.converting
-"""
-    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_a_renamed_clone_is_set_up_again_with_the_same_tools(run, clone):

@@ -2,10 +2,14 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
+from importlib.metadata import distribution
+from pathlib import Path
 
 import pytest
 
+from course_setup.environment import NOT_NEEDED_TO_SERVE
 from tests.cli.output import one_line
 from tests.notebooks.proof import LESSONS
 from tutorial_lib.browser.runtime import runtime_folder, runtimes_in
@@ -81,7 +85,18 @@ def test_only_our_own_old_sites_are_removed_from_the_cache(toolcourse, tmp_path,
     assert [folder.is_dir() for folder in old_sites] == [True, True, False, False]
 
 
-def test_a_wheel_builds_the_course_from_any_folder(toolcourse, tmp_path, site):
+def packages_of_a_first_serve(folder):
+    """Links to the installed packages, but for those that run.py leaves for later."""
+    late = [distribution(name) for name in [*NOT_NEEDED_TO_SERVE, "ipython"]]
+    late_folders = {file.parts[0] for each in late for file in each.files}
+    folder.mkdir()
+    for package in Path(sysconfig.get_path("purelib")).iterdir():
+        if package.name not in late_folders:
+            (folder / package.name).symlink_to(package, package.is_dir())
+    return folder
+
+
+def test_a_wheel_builds_the_course_from_any_folder_with_only_the_first_packages(tmp_path, site):
     pip = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "--no-index"]
     subprocess.run([*pip, "-w", tmp_path, COURSE], check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
@@ -89,6 +104,11 @@ def test_a_wheel_builds_the_course_from_any_folder(toolcourse, tmp_path, site):
     (tmp_path / "tutorial_lib/lessons/bundled/docs/review.md").write_text(
         "# From the wheel", "utf-8"
     )
-    assert toolcourse("build", "out", "--no-model").returncode == 0
+    environment = os.environ | {
+        "PYTHONPATH": str(packages_of_a_first_serve(tmp_path / "first")),
+        "JUPYTER_PATH": str(Path(sys.prefix, "share/jupyter")),  # nbconvert's templates
+    }
+    build = [sys.executable, "-S", "-m", "tutorial_lib.site", "build", "out", "--no-model"]
+    subprocess.run(build, cwd=tmp_path, env=environment, check=True)
     assert "From the wheel" in (tmp_path / "out/review/index.html").read_text("utf-8")
     assert len(list(tmp_path.glob("out/notebooks/*/index.html"))) == len(LESSONS)

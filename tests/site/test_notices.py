@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tutorial_lib.browser.runtime import TOOLCHAIN, runtimes_in
-from tutorial_lib.site.notices import NOTICES_FILE, RULE, notices_text
+from tutorial_lib.site.notices import NOTICES_FILE, RULE, notices_text, with_model_notices
 
 PACKAGE_IN_PATH = re.compile(r"node_modules/((?:@[^/]+/)?[^/]+)")
 
@@ -58,7 +58,8 @@ def test_a_site_with_no_runtime_still_has_the_themes_notice():
     assert "Martin Donath" in sections_of(notices_text(None))["material for mkdocs"]
 
 
-def test_the_model_and_its_runtime_have_notices(notices):
+def test_the_model_and_its_runtime_have_notices():
+    notices = sections_of(with_model_notices(notices_text(None)))
     assert "Microsoft" in notices["onnx runtime, which runs the model"]
     assert "protobuf" in notices["the libraries in onnx runtime"]
     (model,) = [text for name, text in notices.items() if name.startswith("granite")]

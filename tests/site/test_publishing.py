@@ -6,6 +6,7 @@ from tutorial_lib.lessons.paths import source_files
 from tutorial_lib.models.local.errors import LocalModelError
 from tutorial_lib.site import publishing, served_model
 from tutorial_lib.site.building import BuildError
+from tutorial_lib.site.notices import NOTICES_FILE, with_model_notices
 
 RUNTIME = {"assets/runtime-aaaaaaaaaa/pyodide.asm.wasm": "python"}
 OLD = {
@@ -124,10 +125,11 @@ def test_the_model_is_added_and_can_be_left_out_again(publish, out, tmp_path, mo
     write(tmp_path / "embedder", {"part.bin": "vectors"})
     monkeypatch.setattr(served_model, "prepared_page_model", lambda: tmp_path / "model")
     monkeypatch.setattr(served_model, "prepared_page_embedder", lambda: tmp_path / "embedder")
-    site = NEW | RUNTIME | {"assets/model/manifest.json": "not included"}
+    site = NEW | RUNTIME | {"assets/model/manifest.json": "not included", NOTICES_FILE: "Theme"}
     publish(site, with_model=True)
     model = {"assets/model/manifest.json": "ready", "assets/model/part.bin": "weights"}
-    assert contents(out) == site | model | {"assets/embedder/part.bin": "vectors"}
+    notices = {NOTICES_FILE: with_model_notices("Theme")}
+    assert contents(out) == site | model | {"assets/embedder/part.bin": "vectors"} | notices
     publish(site, with_model=False)
     assert contents(out) == site
 

@@ -1,9 +1,12 @@
 import json
+import os
 import threading
+import time
 from http.client import HTTPConnection
 
 import pytest
 
+from course_setup import commands
 from tests.browser.chromium import serving
 from tutorial_lib.models.local.weights import model_folder
 from tutorial_lib.site import served_model
@@ -70,3 +73,26 @@ def test_the_server_sends_the_headers_that_threads_need(server):
     response, _ = send(server, "GET", "manifest.json")
     assert response.headers["Cross-Origin-Opener-Policy"] == "same-origin"
     assert response.headers["Cross-Origin-Embedder-Policy"] == "require-corp"
+
+
+def test_preparing_waits_for_a_first_install_and_says_if_a_package_never_came(monkeypatch):
+    def prepare():
+        raise ModuleNotFoundError(name="numpy")
+
+    def state_after(seconds):
+        deadline = time.monotonic() + seconds
+        while '"preparing"' in model.manifest() and time.monotonic() < deadline:
+            time.sleep(0.01)
+        return json.loads(model.manifest())
+
+    reading, writing = os.pipe()
+    monkeypatch.setenv(commands.STILL_INSTALLING, "1")
+    monkeypatch.setattr(served_model, "is_intact", lambda _: False)
+    monkeypatch.setattr(served_model, "prepared_page_model", prepare)
+    with os.fdopen(reading, "rb") as servers_input:
+        monkeypatch.setattr("sys.stdin", servers_input)
+        model = ServedModel()
+        model.start_preparing()
+        assert state_after(0.1)["state"] == "preparing"
+        os.close(writing)
+        assert state_after(60)["message"].startswith("numpy is not installed. Stop the course")

@@ -36,7 +36,7 @@ def serve(
     server.embedder = ServedModel(files_of_the_embedder())
     with server, TemporaryDirectory(ignore_cleanup_errors=True) as preview_folder:
         with Preview(server, Path(preview_folder), on_start=announce) as preview:
-            server.folder = built_site(preview.start)
+            server.folder = built_site(preview.show)
         if not preview.has_started:
             announce()
         # run.py waits for this line before it installs what the site does not need.

@@ -35,8 +35,8 @@ def built_site(preview: Callable[[Path], None] | None = None) -> Path:
     """The folder of an up-to-date site, in the cache.
 
     Args:
-        preview: Called if the pages are written before the runtime has been fetched, with the
-            temporary folder that holds them.
+        preview: Called with the temporary folder, for as long as the runtime is being fetched:
+            when the home page has been written there, and again when all the pages have.
     """
     with FileLock(cache_folder() / "site.lock"):
         _restore_runtime()
@@ -80,6 +80,8 @@ def _build_with_runtime(site: Path, preview: Callable[[Path], None] | None) -> N
         configuration = _configuration(work, cells_run=True)
         if runtime.done():
             runtime.result()  # If it has failed already, these pages are not worth writing.
+        if preview and not runtime.done():
+            _write_home_first(configuration, then=lambda: preview(work))
         _write_pages(configuration)
         if preview and not runtime.done():
             preview(work)
@@ -102,6 +104,12 @@ def _configuration(folder: Path, *, cells_run: bool) -> "MkDocsConfig":
         configuration = load_config(str(COURSE / "mkdocs.yml"), site_dir=str(folder), strict=True)
     configuration.extra["cells_run"] = cells_run
     return configuration
+
+
+def _write_home_first(configuration: "MkDocsConfig", then: Callable[[], None]) -> None:
+    from .early_home import EarlyHomePlugin
+
+    configuration.plugins["early-home"] = EarlyHomePlugin(on_written=then)
 
 
 def _write_pages(configuration: "MkDocsConfig") -> None:

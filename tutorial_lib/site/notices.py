@@ -18,7 +18,7 @@ THEME_LICENCES = [
     ("mkdocstrings", "mkdocstrings", "licenses/LICENSE"),
     ("mkdocstrings-python", "mkdocstrings-python", "licenses/LICENSE"),
 ]
-# Only a site with the model has these. ONNX Runtime's npm package leaves out its licence files.
+# ONNX Runtime's npm package leaves out its licence files.
 MODEL_LICENCES = [
     ("ONNX Runtime, which runs the model", "onnxruntime", "onnxruntime/LICENSE"),
     ("The libraries in ONNX Runtime", "onnxruntime", "onnxruntime/ThirdPartyNotices.txt"),
@@ -27,7 +27,7 @@ MODEL_LICENCES = [
 MODEL_NOTICE = f"""{RULE}
 {COURSE_MODEL.name}, {EMBEDDING_MODEL.name} and Tokenizers.js (Apache-2.0)
 {RULE}
-If this site gives live replies, it includes these three, under the Apache License below.
+This site includes these three, under the Apache License below.
 
 {COURSE_MODEL.name} is by IBM: https://huggingface.co/{COURSE_MODEL.repository}
 Its weights have been changed: they are rescaled, rotated, rounded to 8 bits and stored for ONNX.
@@ -40,13 +40,18 @@ Tokenizers.js is by Hugging Face: https://github.com/huggingface/tokenizers.js
 
 
 def notices_text(runtime: Path | None) -> str:
-    """The notices of the theme, of the page's Python and editor, and of the model."""
+    """The notices of the theme, and of the page's Python and editor."""
     sections = ["This site includes the following work by other people.\n"]
     sections += [_installed_licence(*each) for each in THEME_LICENCES]
     if runtime:
         sections.append((runtime / "notices.txt").read_text("utf-8"))
-        sections += [MODEL_NOTICE, *(_installed_licence(*each) for each in MODEL_LICENCES)]
     return "\n".join(sections)
+
+
+def with_model_notices(notices: str) -> str:
+    """The notices of a published site that includes the models."""
+    licences = [_installed_licence(*each) for each in MODEL_LICENCES]
+    return "\n".join([notices, MODEL_NOTICE, *licences])
 
 
 def _installed_licence(title: str, package: str, ending: str) -> str:

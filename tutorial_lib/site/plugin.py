@@ -83,6 +83,9 @@ class CoursePlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
         self.entries = {entry.source: entry for entry in outline}
         # Named for its contents, so that a browser never mixes old scripts with a new page.
         self.assets_folder = f"assets/course-{digest(self.assets.values())}"
+        for name, text in self.assets.items():
+            path = f"{self.assets_folder}/{name}"
+            files.append(File.generated(config, path, content=text.encode()))
         for source in self.entries:
             files.append(File(source, str(course), config.site_dir, config.use_directory_urls))
         return files
@@ -129,8 +132,7 @@ class CoursePlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
     @event_priority(-100)  # After the search plugin has written its index.
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         site, entries = Path(config.site_dir), list(self.entries.values())
-        texts = {f"{self.assets_folder}/{name}": text for name, text in self.assets.items()}
-        texts["llms.txt"] = llms_txt(config.site_name, config.site_description or "", entries)
+        texts = {"llms.txt": llms_txt(config.site_name, config.site_description or "", entries)}
         # `toolcourse build` and `toolcourse serve` replace these when they add the models.
         for folder in (MODEL_FOLDER, EMBEDDER_FOLDER):
             texts[f"{folder}/{MANIFEST}"] = manifest_text("not-included")

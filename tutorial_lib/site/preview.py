@@ -1,6 +1,7 @@
-"""Serves the home page and the manual while a first build is still fetching the runtime."""
+"""Serves the home page, and then the manual, while a first build is still fetching the runtime."""
 
 import shutil
+import tempfile
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -22,11 +23,16 @@ class Preview:
         self._on_start = on_start
         self.has_started = False
 
-    def start(self, pages: Path) -> None:
-        """Serve a copy of the pages, because the build will rename their folder."""
+    def show(self, pages: Path) -> None:
+        """Serve a copy of the pages so far, because the build goes on to change their folder."""
+        copy = Path(tempfile.mkdtemp(dir=self._folder))
         lessons = shutil.ignore_patterns("notebooks")
-        shutil.copytree(pages, self._folder, ignore=lessons, dirs_exist_ok=True)
-        self._server.folder = self._folder
+        shutil.copytree(pages, copy, ignore=lessons, dirs_exist_ok=True)
+        self._server.folder = copy
+        if not self.has_started:
+            self._start()
+
+    def _start(self) -> None:
         self._server.site_is_complete.clear()
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
         self.has_started = True

@@ -13,6 +13,7 @@ from ..lessons.paths import digest, source_files
 from ..models.local.errors import LocalModelError
 from .ask_vectors import vectors_for_site
 from .building import BuildError, built_site
+from .notices import NOTICES_FILE, with_model_notices
 from .served_model import files_of_the_embedder, files_of_the_model
 
 MANIFEST = ".toolcourse-site"
@@ -38,9 +39,17 @@ def write_site(target: Path, *, with_model: bool) -> None:
             "The page's Python could not be fetched, for the reason above."
         )
     sources = source_files(site)
-    # Where cells do not run, nothing could ask the model.
-    if with_model and runtimes_in(site):
-        sources |= _model_files(target) | vectors_for_site(site)
+    with tempfile.TemporaryDirectory() as work:
+        # Where cells do not run, nothing could ask the model.
+        if with_model and runtimes_in(site):
+            sources |= _model_files(target) | vectors_for_site(site)
+            notices = with_model_notices(sources[NOTICES_FILE].read_text("utf-8"))
+            sources[NOTICES_FILE] = Path(work, NOTICES_FILE)
+            sources[NOTICES_FILE].write_bytes(notices.encode())
+        _replace_files(target, old_files, sources)
+
+
+def _replace_files(target: Path, old_files: dict[str, str], sources: Mapping[str, Path]) -> None:
     new_files = {name: _digest_of(path) for name, path in sources.items()}
     _check_nothing_is_in_the_way(target, old_files, new_files)
 

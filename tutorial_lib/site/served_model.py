@@ -22,6 +22,7 @@ from ..browser.model_files.manifest import (
 from ..browser.model_files.preparing import page_model_folder, prepared_page_model
 from ..models.embedding.files import EMBEDDING_MODEL, embedder_folder
 from ..models.local.weights import COURSE_MODEL, HubModel, model_folder
+from .late_packages import wait_for_late_packages
 
 
 @dataclass(frozen=True)
@@ -96,14 +97,20 @@ class ServedModel:
             self._state = "ready" if is_intact(self.folder) else "unprepared"
 
     def _prepare(self) -> None:
+        wait_for_late_packages()
         try:
             folder = self.files.prepare()
+        except ModuleNotFoundError as error:
+            self._fail(f"{error.name} is not installed. Stop the course, and start it again.")
         except Exception as error:  # Whatever it is, the page is waiting to hear of it.
-            with self._lock:
-                self._state, self._failure = "failed", str(error) or type(error).__name__
+            self._fail(str(error) or type(error).__name__)
         else:
             with self._lock:
                 self._state, self.folder = "ready", folder
+
+    def _fail(self, message: str) -> None:
+        with self._lock:
+            self._state, self._failure = "failed", message
 
 
 def _fetched_bytes(files: PageFiles) -> int:

@@ -15,6 +15,7 @@ from ..browser.in_page.ask import VECTORS_FILE
 from ..browser.model_files.manifest import MANIFEST
 from ..models.embedding.files import has_embedder_files
 from .ask_vectors import vectors_file
+from .late_packages import wait_for_late_packages
 from .served_model import ServedModel
 
 HOST = "127.0.0.1"
@@ -100,6 +101,7 @@ class SiteHandler(SimpleHTTPRequestHandler):
             return str(model.folder / name)
         file = Path(super().translate_path(path))
         if file.name == VECTORS_FILE and self.server.embedder and has_embedder_files():
+            wait_for_late_packages()
             return str(vectors_file(file.parent) or file)
         self.directory = str(self.server.folder)  # It may have changed during this connection.
         return super().translate_path(path)
@@ -130,8 +132,9 @@ class SiteHandler(SimpleHTTPRequestHandler):
         return io.BytesIO(body)
 
     def wait_if_missing(self) -> None:
-        if not Path(self.translate_path(self.path)).exists():
-            self.server.site_is_complete.wait()
+        while not Path(self.translate_path(self.path)).exists():
+            if self.server.site_is_complete.wait(timeout=0.1):
+                return
 
     def compresses(self, path: Path) -> bool:
         """Compress the Python interpreter, or it is too large for a private window's cache."""
