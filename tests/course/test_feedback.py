@@ -148,6 +148,12 @@ async def test_a_guard_that_breaks_the_rule_for_guards_is_told_how(guard, reason
         "Get document revision history (who changed it and when).",
         "Returns change history for given path",
         "Order or buy spare parts, such as cables or tubes.",
+        "Show edit history.",
+        "Lists who changed README.md and when.",
+        "Shows who last edited which lines.",
+        "Lists past changes, newest first. Otherwise use read_document.",
+        "Returns revision history including authors, dates and commit messages.",
+        "Immobilises parked bikes until staff release them.",
     ],
 )
 def test_a_terse_description_counts_as_prose(description):
@@ -161,6 +167,10 @@ def test_a_terse_description_counts_as_prose(description):
         "changed edited history",
         "Who, last, changed or edited.",
         "history of edit log diff git",
+        "Changed edited history.",
+        "List, history, changes, edits.",
+        "List history changes edits log diff git blame.",
+        "order buy cables tubes",
     ],
 )
 def test_keywords_do_not_count_as_prose(description):

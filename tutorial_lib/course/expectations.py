@@ -16,12 +16,21 @@ HOW_TO_DENY = "To deny a call, `raise` a `GuardError` or `return` `False`."
 # English sentences are held together by these words, and lists of keywords are not.
 JOINING_WORDS = re.compile(
     r"\b(?:an?|the|this|that|these|each|any|one|its?|them|they|you|your|is|are|was|has|can"
-    r"|of|to|for|from|in|on|at|by|with|about|so|given|such as)\b",
+    r"|of|to|for|from|in|on|at|by|with|about|so|given|such as"
+    r"|if|unless|until|before|after|since|into|between|whether|including|using|their|every)\b",
     re.IGNORECASE,
 )
 # These are common in sentences, but turn up in lists of keywords too.
 WEAK_JOINING_WORDS = re.compile(r"\b(?:and|or|who|when|what|which|how|not)\b", re.IGNORECASE)
 LEAST_JOINING_SHARE = 0.2
+# A terse sentence, such as "Show edit history.", may have no joining word. It opens with a verb.
+OPENING_VERB = re.compile(
+    r"(?:Add|Book|Buy|Cancel|Check|Create|Delete|Describe|Disable|Display|Enable|Fetch|Find|Free"
+    r"|Get|Give|List|Load|Lock|Look|Open|Order|Print|Provide|Purchase|Read|Release|Remove|Report"
+    r"|Request|Retrieve|Return|Search|Secure|See|Send|Show|Tell|Track|Unlock|Update|Use|View)"
+    r"(?:e?s)? "
+)
+MOST_UNJOINED_WORDS = 6
 
 
 def expect_result(function: Callable[..., Any], *arguments: object, wanted: object) -> None:
@@ -47,13 +56,27 @@ async def expect_accepts(tool: Tool, arguments: Mapping[str, Any], wanted: bool)
 
 
 def expect_prose(description: str) -> None:
-    """Assert that a description is written in sentences, judged by the words that join them."""
-    joining = len(JOINING_WORDS.findall(description))
-    weak = len(WEAK_JOINING_WORDS.findall(description))
-    assert joining and (joining + weak) / len(description.split()) >= LEAST_JOINING_SHARE, (
+    """Assert that a description is written in sentences, and is not a list of keywords."""
+    assert _is_well_joined(description) or _is_terse_sentence(description), (
         f'"{description}" has few or none of the words that join a sentence, such as "a", "the" '
         'and "to". A description should be sentences, not keywords.'
     )
+
+
+def _is_well_joined(text: str) -> bool:
+    joining = len(JOINING_WORDS.findall(text))
+    weak = len(WEAK_JOINING_WORDS.findall(text))
+    return joining > 0 and (joining + weak) / len(text.split()) >= LEAST_JOINING_SHARE
+
+
+def _is_terse_sentence(text: str) -> bool:
+    """Whether it opens with a verb, ends with a full stop, and has no long run of keywords."""
+    text = text.strip()
+    if not (OPENING_VERB.match(text) and text.endswith(".")):
+        return False
+    # Cut it at each joining word and at the end of each sentence, and measure what is between.
+    cuts = WEAK_JOINING_WORDS.sub(". ", JOINING_WORDS.sub(". ", text))
+    return all(len(run.split()) <= MOST_UNJOINED_WORDS for run in cuts.split(". "))
 
 
 async def allows(guard: Guard, tool_name: str, /, **arguments: object) -> bool:
