@@ -7,8 +7,10 @@ from pathlib import Path
 import pytest
 
 from tests.ask.scoring import score
+from tutorial_lib.ask.by_words import WordIndex
 from tutorial_lib.ask.reading import read_passages
 from tutorial_lib.ask.search import CourseSearch
+from tutorial_lib.ask.terms import OTHER_NAMES
 from tutorial_lib.ask.vectors import meaning_index
 from tutorial_lib.lessons.paths import COURSE
 from tutorial_lib.models.embedding.files import has_embedder_files
@@ -16,7 +18,7 @@ from tutorial_lib.models.embedding.files import has_embedder_files
 HELD_OUT = Path(__file__).parent / "questions" / "held_out.json"
 # The lowest share of covered questions with a right section in the top three, and of other
 # questions that are refused. Each is a few questions under the measured score, since prose changes.
-LOWEST_SHARES = {"words": (0.72, 0.81), "meaning": (0.85, 0.85)}
+LOWEST_SHARES = {"words": (0.82, 0.85), "meaning": (0.89, 0.85)}
 
 
 @pytest.fixture(scope="module", params=["words", "meaning"])
@@ -54,6 +56,19 @@ async def test_a_term_of_the_course_is_enough(search, term):
     assert len(await search.ask(term)) == 3
 
 
+@pytest.mark.parametrize(
+    ("question", "lesson"),
+    [("mcnemar", "07-"), ("whitelist", "03-"), ("summarize history", "12-"), ("langgraph", "21-")],
+)
+async def test_another_spelling_or_name_finds_the_lesson(search, question, lesson):
+    assert any(f"notebooks/{lesson}" in passage["url"] for passage in await search.ask(question))
+
+
+def test_each_other_name_leads_to_words_that_the_course_uses():
+    words = WordIndex(read_passages(COURSE))
+    assert [name for name in OTHER_NAMES if words.known_share(name) < 1] == []
+
+
 async def test_a_question_about_the_workbench_finds_its_page(search):
     found = await search.ask("What is the Workbench?")
     assert any(passage["url"].startswith("workbench/#") for passage in found)
@@ -61,7 +76,7 @@ async def test_a_question_about_the_workbench_finds_its_page(search):
 
 async def test_the_excerpt_is_the_paragraph_that_matches():
     paragraphs = ["Guards run first.", "Timeouts end a slow call."]
-    passage = {"page": "Page", "heading": "Heading", "url": "", "pointers": [], "code_words": ""}
+    passage = {"page": "Page", "heading": "Heading", "url": "", "pointers": [], "other_words": ""}
     (found,) = await CourseSearch([passage | {"paragraphs": paragraphs}]).ask("slow timeout")
     assert found["excerpt"] == "Timeouts end a slow call."
 

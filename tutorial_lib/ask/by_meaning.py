@@ -4,7 +4,6 @@ import math
 import re
 from array import array
 from collections.abc import Sequence
-from operator import mul
 from typing import NamedTuple
 
 from ..models.embedding.about import DIMENSIONS
@@ -70,8 +69,9 @@ class MeaningIndex:
     async def matches(self, question: str) -> list[Match]:
         """One match for each passage, in order."""
         (asked,) = await self._embedder.embed([question])
+        asked_vector = tuple(asked)  # Otherwise math.dist would convert it for every text.
         nearness = {
-            text: sum(map(mul, asked, vector)) / self._lengths[text]
+            text: _cosine(asked_vector, vector, self._lengths[text])
             for text, vector in self._vectors.items()
         }
         matches = []
@@ -81,3 +81,9 @@ class MeaningIndex:
             score = (nearness[opening] + max(paragraph_scores) + best_sentence) / 3
             matches.append(Match(score, paragraph_scores))
         return matches
+
+
+def _cosine(unit_vector: Sequence[float], other: Sequence[int], others_length: float) -> float:
+    """By the law of cosines, since `math.dist` is twice as fast as a sum of products in Python."""
+    distance = math.dist(unit_vector, other)
+    return (1 + others_length**2 - distance**2) / (2 * others_length)

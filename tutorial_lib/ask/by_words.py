@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ..models.stand_ins.bm25 import STOP_WORDS, WORD, Bm25, stem, stems
+from ..models.stand_ins.bm25 import STOP_WORDS, WORD, Bm25, stem
 from .passage import Passage, under_headings
+from .terms import in_course_words, terms
 
 PAIR_WEIGHT = 0.3
 """The words of a pair have counted already, so the pair adds only a little."""
+SHORT_QUESTION = 3
+"""A question with fewer words is scored as if it had this many, or its meaning would drown them."""
 
 
 class WordIndex:
@@ -15,39 +18,46 @@ class WordIndex:
 
     def __init__(self, passages: Sequence[Passage]) -> None:
         self._passages = passages
-        self._words = Bm25([stems(f"{_all_prose(each)} {each['code_words']}") for each in passages])
+        self._words = Bm25([_all_terms(each) for each in passages])
         self._pairs = Bm25([_word_pairs(_all_prose(each)) for each in passages])
 
     def scores(self, question: str) -> list[float]:
         """One score for each passage, in order."""
-        by_words = self._words.scores(stems(question))
-        by_pairs = self._pairs.scores(_word_pairs(question))
+        reworded = in_course_words(question)
+        by_words = self._words.scores(terms(question) + terms(reworded))
+        by_pairs = self._pairs.scores(_word_pairs(question) + _word_pairs(reworded))
+        weight = max(1, SHORT_QUESTION / max(1, len(set(terms(question)))))
         return [
-            words + PAIR_WEIGHT * pairs for words, pairs in zip(by_words, by_pairs, strict=True)
+            weight * (words + PAIR_WEIGHT * pairs)
+            for words, pairs in zip(by_words, by_pairs, strict=True)
         ]
 
     def paragraph_scores(self, question: str, number: int) -> list[float]:
         """One score for each paragraph of the passage with that number."""
-        asked = set(stems(question))
+        asked = set(terms(question) + terms(in_course_words(question)))
         return [
-            sum(self._words.weights(term)[number] for term in asked.intersection(stems(paragraph)))
+            sum(self._words.weights(term)[number] for term in asked.intersection(terms(paragraph)))
             for paragraph in self._passages[number]["paragraphs"]
         ]
 
     def known_share(self, question: str) -> float:
         """The share of the question's words that the course uses anywhere."""
-        asked = set(stems(question))
+        asked = set(terms(in_course_words(question)))
         known = [term for term in asked if self._words.weights(term)]
         return len(known) / len(asked) if asked else 0
 
     def has_every_word(self, question: str, number: int) -> bool:
         """Whether the passage with that number uses all the words of the question."""
-        asked = stems(question)
+        asked = terms(in_course_words(question))
         return bool(asked) and all(number in self._words.weights(term) for term in asked)
 
 
 def _all_prose(passage: Passage) -> str:
     return under_headings(passage, " ".join(passage["paragraphs"] + passage["pointers"]))
+
+
+def _all_terms(passage: Passage) -> list[str]:
+    return terms(_all_prose(passage)) + list(set(terms(passage["other_words"])))
 
 
 def _word_pairs(text: str) -> list[str]:

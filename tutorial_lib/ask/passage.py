@@ -12,8 +12,8 @@ class Passage(TypedDict):
     paragraphs: list[str]
     pointers: list[str]
     """What points here from elsewhere in the lesson. It is searched, and never shown."""
-    code_words: str
-    """The words of its code, once each. They too are only searched."""
+    other_words: str
+    """The words of its code, outputs, table heads and quiz. They too are only searched."""
 
 
 def topic(passage: Passage) -> str:

@@ -1,7 +1,8 @@
-"""Cut the course into passages for Ask. Exercises and quizzes are left out, with their answers."""
+"""Cut the course into passages for Ask. No exercise or answer to a quiz is in them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from ..lessons.lesson import Lesson, read_lessons
@@ -17,7 +18,7 @@ from ..lessons.markdown_text import (
     words_of,
 )
 from ..lessons.outline import lesson_url
-from ..models.stand_ins.bm25 import words
+from ..models.stand_ins.bm25 import WORD
 from .passage import Passage
 
 CHAPTERS_LEFT_OUT = (
@@ -38,6 +39,7 @@ PAGES_LEFT_OUT = (
 )
 """These hold lists and figures, or are generated from text that Ask searches already."""
 FENCE = "~" * 8
+ByAnchor = Mapping[str, list[str]]
 
 
 def read_passages(course: Path, lessons: Sequence[Lesson] = ()) -> list[Passage]:
@@ -47,27 +49,30 @@ def read_passages(course: Path, lessons: Sequence[Lesson] = ()) -> list[Passage]
     """
     passages: list[Passage] = []
     for lesson in lessons or read_lessons(course / "notebooks"):
-        passages += _passages_of(lesson_url(lesson), _prose_and_code(lesson), _pointers(lesson))
+        url, markdown = lesson_url(lesson), _prose_and_code(lesson)
+        passages += _passages_of(url, markdown, _pointers(lesson), _quiz_options(lesson))
     manual = course / "docs"
     for path in sorted(manual.rglob("*.md")):
         name = path.relative_to(manual).with_suffix("").as_posix()
         if name not in PAGES_LEFT_OUT:
-            passages += _passages_of(f"{name}/", path.read_text("utf-8"), {})
+            passages += _passages_of(f"{name}/", path.read_text("utf-8"), {}, {})
     return passages
 
 
 def _prose_and_code(lesson: Lesson) -> str:
     """The lesson as Markdown, with none of its graders, exercises, checks or quizzes."""
     return "\n\n".join(
-        cell.shown_source if cell.role == "prose" else f"{FENCE}\n{cell.source}\n{FENCE}"
+        cell.shown_source
+        if cell.role == "prose"
+        else f"{FENCE}\n{cell.source}\n{cell.printed}\n{FENCE}"
         for cell in lesson.having("prose", "code")
     )
 
 
 def _pointers(lesson: Lesson) -> dict[str, list[str]]:
-    """The fast track's steps and the quiz's questions, by the anchor of the section they point to.
+    """What says in other words what a section is about, by the section's anchor.
 
-    Both say in other words what a section is about. Of a quiz, only the questions are taken.
+    That is the fast track's steps, the quiz's questions and the glossary's terms.
     """
     pointers = defaultdict(list)
     outcome = [section.body for section in sections(lesson.prose) if section.heading == "Outcome"]
@@ -76,10 +81,23 @@ def _pointers(lesson: Lesson) -> dict[str, list[str]]:
             pointers[read_link(target).anchor].append(plain(step))
     for question in lesson.questions:
         pointers[anchor(question["section"])].append(plain(question["prompt"]))
+    for definition in lesson.definitions():
+        pointers[anchor(definition.heading)].append(f"What is {plain(definition.term)}?")
     return pointers
 
 
-def _passages_of(url: str, markdown: str, pointers: Mapping[str, list[str]]) -> Iterator[Passage]:
+def _quiz_options(lesson: Lesson) -> dict[str, list[str]]:
+    """Every option, right or wrong, and its explanation, by the anchor of the section it tests."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    for question in lesson.questions:
+        for option in question["options"]:
+            texts[anchor(question["section"])] += [option["text"], option["why"]]
+    return texts
+
+
+def _passages_of(
+    url: str, markdown: str, pointers: ByAnchor, quiz_options: ByAnchor
+) -> Iterator[Passage]:
     page_title = chapter = ""
     for section in sections(markdown):
         if section.level == 1:
@@ -96,7 +114,7 @@ def _passages_of(url: str, markdown: str, pointers: Mapping[str, list[str]]) -> 
                     url=f"{url}#{anchor(heading)}",
                     paragraphs=texts,
                     pointers=pointers.get(anchor(heading), []),
-                    code_words=_code_words(body),
+                    other_words=_other_words(body, quiz_options.get(anchor(heading), [])),
                 )
 
 
@@ -115,9 +133,12 @@ def _folded_answers(section: Section) -> list[tuple[str, str]]:
     return answers
 
 
-def _code_words(markdown: str) -> str:
-    code = " ".join(token.content for token in parse(markdown) if token.type == "fence")
-    return " ".join(dict.fromkeys(words(code)))
+def _other_words(markdown: str, quiz_options: list[str]) -> str:
+    """In alphabetical order, so that no sentence of a quiz can be read from them."""
+    tokens = parse(markdown)
+    code = [token.content for token in tokens if token.type == "fence"]
+    heads = [cell.content for opening, cell in pairwise(tokens) if opening.type == "th_open"]
+    return " ".join(sorted(set(WORD.findall(" ".join(code + heads + quiz_options)))))
 
 
 def _plain_paragraphs(markdown: str) -> list[str]:

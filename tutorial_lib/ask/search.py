@@ -19,11 +19,11 @@ LONGEST_EXCERPT = 300
 # These were tuned on tests/ask/questions/tuning.json. docs/measurements.md has the method.
 MEANING_WEIGHT = 50
 """Similarities are much smaller numbers than BM25 scores. This gives both a similar say."""
-MANUAL_WEIGHT = 0.8
+MANUAL_WEIGHT = 0.85
 """Where a lesson and the manual match equally well, the lesson explains more."""
 PAGE_WEIGHT = 0.5
-ENOUGH_BY_WORDS = 9
-ENOUGH_WITH_MEANING = 26.5
+ENOUGH_BY_WORDS = 8.5
+ENOUGH_WITH_MEANING = 25
 
 
 class Found(TypedDict):
@@ -75,7 +75,7 @@ class CourseSearch:
         best = [self._found(question, number, by_meaning[number]) for number in numbers]
         # Some passage always comes first. A question on another subject gives itself away by a
         # low score, and by words that the course never uses.
-        return Ranking(best, evidence=max(scores) * self._words.known_share(question))
+        return Ranking(best, evidence=max(scores) * self._words.known_share(question) ** 2)
 
     async def _by_meaning(self, question: str) -> list[Match]:
         if self.meaning:
