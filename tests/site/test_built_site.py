@@ -49,10 +49,12 @@ def test_no_link_or_anchor_is_dead_and_nothing_loads_from_elsewhere(site):
     assert [(site / name).is_file() for name in listed] == [True] * len(LESSONS)
 
 
-def test_the_404_page_has_the_styles_of_the_course(site):
+def test_the_404_page_has_the_styles_and_the_scripts_of_the_course(site):
     link = parse(site / "404.html").select_one("link[href$='course.css']")
     styles = next(site.glob("assets/course-*/course.css"))
     assert link["href"].endswith(f"/{styles.relative_to(site).as_posix()}")
+    script = parse(site / "404.html").select_one("script[type=module]")
+    assert script["src"] == link["href"].replace("course.css", "page/main.js")
 
 
 def test_a_glossary_entry_leaves_out_an_earlier_sentence_that_ends_in_a_quote(site):

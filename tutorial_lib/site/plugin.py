@@ -124,10 +124,10 @@ class CoursePlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
     def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
         if template_name != "404.html":
             return output
-        # This page is shown at any address, so its link cannot be relative.
+        # This page is shown at any address, so its links cannot be relative.
         root = urlsplit(config.site_url or "/").path
-        styles = f'<link rel="stylesheet" href="{root}{self.assets_folder}/course.css">'
-        return output.replace("</head>", f"{styles}</head>", 1)
+        end = render("head.html", assets=f"{root}{self.assets_folder}", modules=[])
+        return output.replace("</head>", f"{end}</head>", 1)
 
     @event_priority(-100)  # After the search plugin has written its index.
     def on_post_build(self, *, config: MkDocsConfig) -> None:
