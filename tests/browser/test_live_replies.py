@@ -87,6 +87,11 @@ def test_recorded_replies_load_nothing_of_the_model_and_a_site_without_it_says_s
     expect(output).to_contain_text("built without the model. Recorded replies still work")
     expect(output).not_to_contain_text("Traceback")
 
+    press(page, "Model")
+    notices = page.get_by_role("dialog").get_by_text("built without the model")
+    expect(notices).to_have_count(2)
+    expect(notices.filter(visible=True)).to_have_count(1)
+
 
 def test_a_downloaded_model_reads_the_lessons_prompts_ahead(visitor):
     page = visit_with_fake_model(visitor(), downloaded=True)

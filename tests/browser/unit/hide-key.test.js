@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { withoutKey } from "../../../tutorial_lib/browser/live/hide-key.js";
+import { isPlaceholder, withoutKey } from "../../../tutorial_lib/browser/live/hide-key.js";
 
 const KEY = "sk-a/b+c.(1)";
 
@@ -17,4 +17,15 @@ test("a right guess at part of a key looks the same as a wrong one", () => {
 
 test("with no key, nothing changes", () => {
   assert.equal(withoutKey("text", ""), "text");
+});
+
+test("a placeholder is hidden only as a word of its own, and a real key anywhere", () => {
+  assert.equal(withoutKey("maximum context, key x.", "x"), "maximum context, key [key].");
+  assert.equal(withoutKey(`a${KEY}z`, KEY), "a[key]z");
+  assert.deepEqual(["EMPTY", "anything", "token-ab", KEY].map(isPlaceholder), [
+    true,
+    true,
+    false,
+    false,
+  ]);
 });

@@ -17,6 +17,8 @@ export class TutorControls {
   #chooseModel = button("Choose a model", () => this.#openPicker());
   /** @type {ModelPicker | undefined} Made only on a page that has none of its own. */
   #picker;
+  /** The page's own button is disabled while its model is at work. */
+  #pagesButtonWatcher = new MutationObserver(() => this.#followPagesButton());
   node = make("div", { className: "ask-tutor" });
   #invitation = make("p", {}, make("small", {}, HOW_TO_GET_A_TUTOR));
   /** Shown further down than `node`, which is hidden until the learner has a model. */
@@ -47,7 +49,7 @@ export class TutorControls {
     this.node.hidden = !model;
     this.#invitation.hidden = Boolean(model);
     setText(this.#chooseModel, model ? "Change the model" : "Choose a model");
-    this.#chooseModel.disabled = pagesModelButton()?.disabled ?? false;
+    this.#followPagesButton();
     setText(this.#note, model ? whatIsSent(model) : "");
     this.#showWork();
   }
@@ -55,6 +57,13 @@ export class TutorControls {
   /** The work is the text on show, even if a running cell has moved on since. */
   whatToSend() {
     return { model: chosenServer(), work: this.#work.textContent };
+  }
+
+  #followPagesButton() {
+    const pagesOwn = pagesModelButton();
+    if (!pagesOwn) return;
+    this.#chooseModel.disabled = pagesOwn.disabled;
+    this.#pagesButtonWatcher.observe(pagesOwn, { attributeFilter: ["disabled"] });
   }
 
   /** A page has one model. Where cells or the Workbench use it too, they must hear of a change. */

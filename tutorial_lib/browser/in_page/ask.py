@@ -36,12 +36,16 @@ class PageAsk:
                 search.meaning = await self._meaning_index(search, load)
             except Exception:  # Whatever went wrong, words still work.
                 result["problem"] = BY_WORDS_INSTEAD
-        try:
-            if "model" in question:
+        if "model" in question:
+            try:
                 return result | await self._ask_the_tutor(search, question)
+            except RunError as error:
+                return {"passages": [], "problem": str(error)}
+        try:
             return result | {"passages": await search.ask(question["text"])}
-        except RunError as error:
-            return {"passages": [], "problem": str(error)}
+        except RunError:  # The question could not be embedded.
+            search.meaning = None
+            return {"passages": await search.ask(question["text"]), "problem": BY_WORDS_INSTEAD}
 
     async def _meaning_index(self, search: CourseSearch, load: Load) -> MeaningIndex:
         embedder = PageEmbedder(self._page)

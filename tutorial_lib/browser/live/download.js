@@ -10,6 +10,7 @@ export class Download extends EventTarget {
   progress;
   /** Why the model could not be fetched or run, the last time that it was tried. */
   problem = "";
+  #problemOfLastCheck = "";
   #controller = new AbortController();
   /** @type {Promise<boolean> | undefined} */
   #running;
@@ -31,9 +32,11 @@ export class Download extends EventTarget {
   async check() {
     try {
       this.status = await this.client.status();
+      if (this.problem === this.#problemOfLastCheck) this.problem = "";
     } catch (error) {
       this.status = undefined;
       this.report(error);
+      this.#problemOfLastCheck = this.problem;
     }
     this.#changed();
     return this.status?.state === "downloaded";

@@ -1,5 +1,16 @@
 // Takes a key out of what a server said, before Python sees it.
 
+/** Anything very short, or one plain word, as people type for a server that checks no key. */
+const PLACEHOLDER = /^(.{1,7}|[a-z]{1,12})$/;
+
+/**
+ * Whether this is a key such as "x" or "anything", which a reply may well hold by chance.
+ * @param {string} key
+ */
+export function isPlaceholder(key) {
+  return PLACEHOLDER.test(key);
+}
+
 /**
  * Only a whole key is replaced. If parts were, a cell could have the server repeat its guesses,
  * and learn the key one character at a time from which of them come back hidden.
@@ -8,7 +19,9 @@
  */
 export function withoutKey(text, key) {
   if (!key) return text;
-  return text.replace(new RegExp([...key].map(waysToWrite).join(""), "gi"), "[key]");
+  const anywhere = [...key].map(waysToWrite).join("");
+  const asAWord = `(?<![a-z0-9])${anywhere}(?![a-z0-9])`;
+  return text.replace(new RegExp(isPlaceholder(key) ? asAWord : anywhere, "gi"), "[key]");
 }
 
 /**

@@ -30,6 +30,28 @@ function textField(properties) {
   return make("input", { ...exactText, spellcheck: false, ...properties });
 }
 
+/**
+ * If one cause rules out both models, only the first panel is shown, so that it is said once.
+ * @param {(download: Download) => unknown} onDownload
+ */
+function panelsOfBothModels(onDownload) {
+  const { model, embedder } = downloads;
+  /** @param {Download} download */
+  const panelOf = (download) =>
+    downloadPanel(download, {
+      start: () => onDownload(download),
+      onceDownloaded: { label: `Remove ${download.about.noun}`, act: () => download.remove() },
+    });
+  const [first, second] = [panelOf(model), make("div", {}, panelOf(embedder))];
+  const hideRepeat = () => {
+    const cause = model.status?.problem?.message;
+    second.hidden = cause !== undefined && cause === embedder.status?.problem?.message;
+  };
+  model.addEventListener("change", hideRepeat);
+  embedder.addEventListener("change", hideRepeat);
+  return [first, second];
+}
+
 export class ModelPicker {
   #onChoose;
   #who = make(
@@ -60,15 +82,9 @@ export class ModelPicker {
    */
   constructor(onChoose, onDownload) {
     this.#onChoose = onChoose;
-    const panels = Object.values(downloads).map((download) =>
-      downloadPanel(download, {
-        start: () => onDownload(download),
-        onceDownloaded: { label: `Remove ${download.about.noun}`, act: () => download.remove() },
-      }),
-    );
     const about =
       "The course's own requests get its recorded replies. Once you edit, it answers live.";
-    this.#courseFields = make("div", {}, make("p", {}, about), ...panels);
+    this.#courseFields = make("div", {}, make("p", {}, about), ...panelsOfBothModels(onDownload));
     const form = make(
       "form",
       { onsubmit: (event) => this.#submit(event) },

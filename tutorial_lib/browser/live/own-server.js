@@ -2,15 +2,13 @@
 // A cell supplies only the body: the address, the path and the headers are decided here.
 /** @import { OwnModel } from "../types/messages.js" */
 /** @import { Caller } from "./services.js" */
-import { withoutKey } from "./hide-key.js";
+import { isPlaceholder, withoutKey } from "./hide-key.js";
 
 const PATHS = {
   "openai-chat": "/chat/completions",
   "openai-responses": "/responses",
   anthropic: "/v1/messages",
 };
-/** A shorter key is a placeholder, such as "x". Hiding that in a reply would garble the reply. */
-const SHORTEST_REAL_KEY = 8;
 /** @type {RequestInit} */
 const ANONYMOUS = { credentials: "omit", referrerPolicy: "no-referrer", cache: "no-store" };
 
@@ -61,7 +59,8 @@ export async function post(body, { signal, send, show }) {
     const { ok, status } = response;
     // Servers quote a part of a key that they reject, and only a whole key can be hidden.
     if (status === 401) return { status, text: "status 401" };
-    const keyToHide = ok && key.length < SHORTEST_REAL_KEY ? "" : key;
+    // Hiding a placeholder would garble a good reply.
+    const keyToHide = ok && isPlaceholder(key) ? "" : key;
     let refusal = "";
     for await (const lines of wholeLines(response)) {
       if (ok) send(withoutKey(lines, keyToHide));
