@@ -91,7 +91,7 @@ def test_a_version_1_file_opens_whole_and_a_bad_file_changes_nothing(visitor):
     damaged = {"solved:a:b": {"at": 1}, "edit:a:b": {"at": 1, "text": 7}}
     for bad, cause in [
         (VERSION_1.read_text("utf-8")[:200], "not a whole progress file"),
-        (json.dumps(good | {"version": 3}), "newer version"),
+        (json.dumps(good | {"version": 4}), "newer version"),
         (json.dumps(good | {"entries": damaged}), "is damaged"),
     ]:
         expect(import_file(page, bad.encode())).to_contain_text(cause)

@@ -6,7 +6,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import press, visit
+from tests.browser.actions import open_ask, press, visit
 from tests.browser.fake_model import DOWNLOAD, call, steer, visit_with_fake_model
 from tests.browser.test_own_model import provider_for_browsers
 from tests.browser.test_reading import PHONE, axe, serious_faults  # noqa: F401
@@ -79,16 +79,31 @@ def test_the_sample_is_fixed_on_a_phone_and_the_work_is_never_lost(visitor, axe)
 
     progress = visit(context, "progress/")
     exported = download(progress, "Export")
-    assert json.loads(exported.read_bytes())["version"] == 2
+    assert json.loads(exported.read_bytes())["version"] == 3
     progress.on("dialog", lambda dialog: dialog.accept())
     press(progress, "Reset everything")
     expect(score(page)).to_be_hidden()
     progress.locator("[type=file]").set_input_files(exported)
     expect(description_of(page, "check_status")).to_have_value("Checks a service.")
 
+    # A baseline that shares no request with the run can still be let go.
+    page.get_by_label("Keep this baseline").check()
+    pick_file(page, "Requests", "r.csv", b"request,tool\nIs the VPN up?,check_status")
+    expect(card(page, "Requests")).to_contain_text("r.csv: 1 request")
+    page.get_by_label("Who answers").select_option("Word matching")
+    press(page, "Run")
+    expect(page.locator(".lead")).to_contain_text("The two runs share no request")
+    page.get_by_label("Keep this baseline").uncheck()
+
+    # A file that one project refused is not tried on the next.
+    pick_file(page, "Requests", "refused.csv", REQUESTS.encode())
+    expect(card(page, "Requests")).to_contain_text("Nothing was changed.")
     press(page, "Start over")
-    page.get_by_text("Other projects: 1").click()
-    page.get_by_role("button", name="Open: sample-tools.json").click()
+    pick_file(page, "Tools", "t.json", TOOLS.encode())
+    expect(card(page, "Tools")).to_contain_text("t.json: 2 tools")
+    expect(card(page, "Requests")).not_to_contain_text("refused.csv")
+    page.get_by_text("Other projects: 2").click()
+    page.get_by_role("button", name="Open: sample-tools.json and sample-").click()
     expect(score(page)).to_contain_text("21 of 24 right")
 
 
@@ -97,7 +112,12 @@ def test_live_replies_are_offered_kept_after_stop_and_labelled_from_the_chat(vis
     pick_file(page, "Requests", "r.csv", REQUESTS.encode("windows-1252"))
     expect(card(page, "Requests")).to_contain_text("Add your tools first.")
     press(card(page, "Tools"), "Paste")
-    card(page, "Tools").get_by_label("Text").fill(TOOLS)
+    pasted = page.get_by_role("dialog").get_by_label("Text")
+    pasted.fill('{"mcpServers": {"shop": {"command": "shop", "env": {"KEY": "sk-secret"}}}}')
+    press(page, "Use these tools")
+    expect(page.get_by_role("dialog").locator(".problem")).not_to_be_empty()
+    assert "sk-secret" not in page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+    pasted.fill(TOOLS)
     press(page, "Use these tools")
     expect(card(page, "Requests")).to_contain_text("r.csv: 3 requests")
 
@@ -106,7 +126,12 @@ def test_live_replies_are_offered_kept_after_stop_and_labelled_from_the_chat(vis
     press(page, DOWNLOAD)
     expect(page.locator(".bench-bar")).to_contain_text("2 of 3 answered, 1 right. About")
     expect(page.locator(".row").first).to_contain_text(f"Grüße {MARKUP}")
-    press(page, "Stop")
+    expect(page.locator(".bench-dialog :disabled")).to_have_count(0)
+    choose_a_model = open_ask(page).get_by_role("button", name="Choose a model")
+    expect(choose_a_model).to_be_disabled()
+    page.get_by_role("button", name="Stop", exact=True).dispatch_event("click")
+    expect(choose_a_model).to_be_enabled()
+    page.keyboard.press("Escape")
     expect(page.locator(".bench-bar")).to_contain_text("Stopped at 2 of 3")
     steer(page, replies=[call("cart_add"), call("pay"), "Paid."], holdAtJob=None)
     press(page, "Run")
@@ -133,6 +158,13 @@ def test_live_replies_are_offered_kept_after_stop_and_labelled_from_the_chat(vis
     press(page, "Undo")
     expect(page.get_by_role("tabpanel")).to_contain_text("Settle upNeeds pay")
     assert page.locator(".bench img").count() == 0
+
+    page.context.route("**/worker/worker.js", lambda route: route.abort())
+    page.reload()
+    expect(card(page, "Tools").get_by_role("button", name="Try again")).to_be_visible()
+    expect(card(page, "Tools")).not_to_contain_text("cannot be used")
+    open_tab(page, "Chat")
+    expect(page.get_by_role("button", name="Label this message")).to_be_disabled()
 
 
 def test_the_exported_command_gives_the_same_figures_for_the_same_replies(

@@ -1,12 +1,16 @@
 """What is wrong with a tool's schema: parts that a provider refuses, or that nobody can read."""
 
+import json
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from ..models.providers.wire.older_schemas import modernised
 from ..models.providers.wire.schemas import REFUSED_AT_THE_TOP
 
 JSON_TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
+SCHEMAS_REMEMBERED = 4096
+"""The check is slow, and the Workbench asks for it again after each edit of a description."""
 
 
 def refused_parts(schema: Mapping[str, Any]) -> list[str]:
@@ -33,11 +37,16 @@ def refused_parts(schema: Mapping[str, Any]) -> list[str]:
 
 def why_calls_cannot_be_checked(schema: Mapping[str, Any]) -> str | None:
     """A sentence, if the schema is not valid even after the usual repairs."""
+    return _why_invalid(json.dumps(dict(schema), default=dict))
+
+
+@lru_cache(maxsize=SCHEMAS_REMEMBERED)
+def _why_invalid(schema_text: str) -> str | None:
     # Imported late, so that the page downloads jsonschema only when it is needed.
     from ..mcp.schema_validator import SchemaValidator
 
     try:
-        SchemaValidator(schema)
+        SchemaValidator(json.loads(schema_text))
     except ValueError as error:
         return f"Its calls' arguments are not checked, because {error}."
     return None

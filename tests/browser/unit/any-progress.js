@@ -1,7 +1,7 @@
 // Random progress, drawn from few keys, texts and times, so that two draws often clash.
 import { fingerprint } from "../../../tutorial_lib/browser/page/entries.js";
 import { paperId } from "../../../tutorial_lib/browser/page/papers.js";
-import { NO_WORK } from "../../../tutorial_lib/browser/workbench/work.js";
+import { NO_PROJECT } from "../../../tutorial_lib/browser/workbench/project.js";
 import { fc } from "./properties.js";
 
 const plain = { noNullPrototype: true };
@@ -32,12 +32,24 @@ const exam = fc
     return pickedAt ? [`exam:${paperId(paper)}`, { ...paper, pickedAt }] : ["exam:current", paper];
   });
 
-const workbench = fc.tuple(at, text, fc.option(at)).map(([at, system, startedAt]) => {
-  const inputs = { descriptions: {}, system };
-  const latest = startedAt && { ...inputs, startedAt, judge: { kind: "words" }, replies: {} };
-  const entry = { ...NO_WORK, ...inputs, at, version: 1, latest };
-  return [`workbench:${fingerprint(system)}`, entry];
-});
+const answerer = { kind: "words" };
+const stoppedRun = fc.record(
+  {
+    startedAt: at,
+    answerer: fc.constant(answerer),
+    replies: fc.constantFrom({ a: "1" }, { a: "2" }, { a: "1", b: "2" }),
+    afresh: fc.boolean(),
+  },
+  plain,
+);
+const workbench = fc
+  .tuple(at, at, text, fc.option(at), fc.array(stoppedRun, { maxLength: 1 }))
+  .map(([at, id, system, startedAt, unfinished]) => {
+    const inputs = { descriptions: {}, system };
+    const latest = startedAt && { ...inputs, startedAt, answerer, replies: {} };
+    const entry = { ...NO_PROJECT, ...inputs, at, id, version: 2, latest, unfinished };
+    return [`workbench:${fingerprint(system)}`, entry];
+  });
 
 const setAsideByAnImport = text.map((text) => [
   `kept:l:c:merged-${fingerprint(text)}`,

@@ -25,6 +25,7 @@ function resetBrowser() {
     body: { append: (warning) => browser.warnings.push(warning) },
     createElement: () => ({
       children: [],
+      remove: () => browser.warnings.pop(),
       append(...children) {
         this.children.push(...children);
       },

@@ -66,11 +66,25 @@ test("when storage fills during an import, it says so and none of our code is lo
   );
 });
 
+test("an import that is tried again stores what was refused before it overwrites anything", () => {
+  const edit = (at, text) => ["edit:l:c", { at, text, base: "1" }];
+  const textsInStorage = () => Object.values(localStorage).map((value) => JSON.parse(value).text);
+  const browser = browserWith([edit(1, "ours")]);
+  for (const room of [0, 1, 0]) {
+    browser.room = room;
+    assert.match(importProgress(new Map([edit(2, "theirs")])), /stopped part-way/);
+    assert.ok(textsInStorage().includes("ours"));
+  }
+  browser.room = 1;
+  assert.equal(importProgress(new Map([edit(2, "theirs")])), "Imported 1 edited cell.");
+  assert.deepEqual(textsInStorage().sort(), ["ours", "theirs"]);
+});
+
 for (const [what, content, cause] of [
   ["is cut short", released("progress.json").slice(0, 200), /not a whole progress file/],
   ["has no version", { ...EXPORT, version: undefined }, /not a whole progress file/],
   ["has a list of entries", { ...EXPORT, entries: [] }, /not a whole progress file/],
-  ["is from a later release", { format: EXPORT.format, version: 3 }, /newer version/],
+  ["is from a later release", { format: EXPORT.format, version: 4 }, /newer version/],
   ["has a damaged entry", { ...EXPORT, entries: { "edit:a:b": { at: 1 } } }, /"edit:a:b" is dam/],
   ["is too large", " ".repeat(30_000_001), /over 30 MB/],
 ]) {

@@ -38,7 +38,17 @@ const SURVIVES = {
   answer: (key, { right }, merged) => merged.get(key).right >= right,
   review: (key, { step, relapses = 0 }, merged) =>
     merged.get(key).step >= step || merged.get(key).relapses > relapses,
-  workbench: (key, { system, latest }, merged) =>
+  workbench: (key, { at, system, latest, unfinished }, merged) =>
+    merged.get(key).at >= at &&
+    unfinished.every((run) =>
+      merged
+        .get(key)
+        .unfinished.some(
+          (kept) =>
+            kept.startedAt === run.startedAt &&
+            Object.keys(run.replies).every((request) => request in kept.replies),
+        ),
+    ) &&
     merged.get(key).system === system &&
     (merged.get(key).latest?.startedAt ?? 0) >= (latest?.startedAt ?? 0),
   exam(_, paper, merged) {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import { browserWith, store } from "./fake-browser.js";
 import { fc } from "./properties.js";
 
@@ -25,6 +26,32 @@ test("a write that storage refuses reports it, warns once, and can still be read
   browser.room = 1;
   assert.equal(store.write("solved:a:b", { at: 2 }), true);
   assert.deepEqual(store.read("solved:a:b"), { at: 2 });
+});
+
+test("what was refused is stored once this tab or another makes room, and the warning goes", async () => {
+  for (const makeRoom of [() => store.write("solved:a:b", null), (tab) => tab.fire("storage")]) {
+    const browser = browserWith([["solved:a:b", {}]]);
+    browser.room = 0;
+    store.write("solved:a:c", { at: 1 });
+    await setImmediate();
+    assert.equal(browser.warnings.length, 1);
+    browser.room = 1;
+    makeRoom(browser);
+    await setImmediate();
+    assert.equal(localStorage["toolcourse:1:solved:a:c"], '{"at":1}');
+    assert.deepEqual(browser.warnings, []);
+  }
+});
+
+test("what was refused does not overwrite what another tab has stored since", () => {
+  const browser = browserWith();
+  browser.room = 0;
+  store.write("solved:a:b", { at: 1 });
+  browser.room = 2;
+  localStorage.setItem("toolcourse:1:solved:a:b", '{"at":2}');
+  browser.fire("storage");
+  assert.equal(localStorage["toolcourse:1:solved:a:b"], '{"at":2}');
+  assert.equal(browser.warnings.length, 1);
 });
 
 test("keeping code reports success only once the code is in storage", () => {

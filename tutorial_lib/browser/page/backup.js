@@ -12,7 +12,7 @@ export function setUp(place) {
   const picker = make("input", { type: "file", accept: ".json", hidden: true });
 
   function show() {
-    const keys = store.entries().map(([key]) => key);
+    const keys = store.progress().map(([key]) => key);
     holdings.textContent = `This browser holds ${describe(keys) || "no progress yet"}.`;
     orphans.replaceChildren(...codeOfRemovedCells());
   }

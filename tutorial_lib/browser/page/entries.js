@@ -11,6 +11,8 @@
  * @typedef {(value: any) => boolean} Rule
  */
 
+export const PROJECT_VERSION = 2;
+
 /** @type {Rule} */
 const isText = (value) => typeof value === "string";
 /** @type {Rule} */
@@ -37,14 +39,18 @@ const isTableOfText = (value) => value instanceof Object && Object.values(value)
 
 const isFile = having({ name: isText, text: isText });
 const WORKBENCH_INPUTS = { descriptions: isTableOfText, system: isText };
-const WORKBENCH_REPLIES = { judge: having({ kind: isText }), replies: isTableOfText };
+const WORKBENCH_REPLIES = {
+  answerer: having({ kind: isText }),
+  replies: isTableOfText,
+  startedAt: isTime,
+};
 const isRun = having({
   ...WORKBENCH_INPUTS,
   ...WORKBENCH_REPLIES,
   tools: optional(isFile),
   requests: optional(isFile),
-  startedAt: isTime,
 });
+const isStoppedRun = having({ ...WORKBENCH_REPLIES, afresh: isFlag });
 
 /** @type {Record<string, Record<string, Rule>>} */
 const FIELDS = {
@@ -60,16 +66,17 @@ const FIELDS = {
     marked: isFlag,
     pickedAt: optional(isTableOfTimes),
   },
-  // A `Work` of workbench/types.d.ts, as workbench/saved-work.js stores it.
+  // A `Project` of workbench/types.d.ts, as workbench/saved-projects.js stores it.
   workbench: {
     ...WORKBENCH_INPUTS,
-    version: (value) => value === 1,
+    version: (value) => value === PROJECT_VERSION,
+    id: isTime,
     tools: orNull(isFile),
     requests: orNull(isFile),
     latest: orNull(isRun),
     baseline: orNull(isRun),
     keepsBaseline: isFlag,
-    unfinished: orNull(having(WORKBENCH_REPLIES)),
+    unfinished: (value) => Array.isArray(value) && value.every(isStoppedRun),
   },
 };
 
@@ -95,6 +102,44 @@ export function isEntry(key, value) {
   const kind = kindOf(key);
   if (!Object.hasOwn(FIELDS, kind) || !isTime(value?.at)) return false;
   return having(FIELDS[kind])(value);
+}
+
+/**
+ * A value from storage or from a file, in today's form. In version 1 a project had no id and at
+ * most one stopped run, and its runs called their answerer `judge`.
+ * @param {string} key
+ * @param {any} value
+ */
+export function upgraded(key, value) {
+  if (kindOf(key) !== "workbench" || value?.version !== 1) return value;
+  const { at, latest, baseline, unfinished } = value;
+  /** @param {any} run */
+  const renamed = ({ judge, ...run }) => ({ ...run, answerer: judge });
+  return {
+    ...value,
+    version: PROJECT_VERSION,
+    id: at,
+    latest: latest && renamed(latest),
+    baseline: baseline && renamed(baseline),
+    unfinished: unfinished ? [{ ...renamed(unfinished), startedAt: at, afresh: false }] : [],
+  };
+}
+
+/**
+ * Whether this is the empty project that Start over opens. It is not progress.
+ * @param {string} key
+ * @param {Entry} entry
+ */
+export function isBlankProject(key, { tools, latest }) {
+  return kindOf(key) === "workbench" && !tools && !latest;
+}
+
+/**
+ * An object as text, the same in whatever order its fields were written.
+ * @param {object} fields
+ */
+export function sortedText(fields) {
+  return JSON.stringify(Object.entries(fields).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
 /**

@@ -1,7 +1,7 @@
 // Reads an exported file, adds it to this browser's progress, and says what came in.
 /** @import { Progress } from "./entries.js" */
 import { counted } from "./dom.js";
-import { cellOf, isEntry, isObject, kindOf } from "./entries.js";
+import { cellOf, isBlankProject, isEntry, isObject, kindOf, upgraded } from "./entries.js";
 import { areEqual, merge } from "./merge.js";
 import { openPaper, paperId, rememberAsOpen } from "./papers.js";
 import * as store from "./store.js";
@@ -38,9 +38,14 @@ export async function readFile(file) {
   }
   const entries = Object.entries(data.entries);
   if (entries.length > MAX_ENTRIES) throw new Error(`it has over ${MAX_ENTRIES} entries.`);
-  const damaged = entries.find(([key, value]) => !isEntry(key, value));
-  if (damaged) throw new Error(`its entry "${damaged[0].slice(0, 80)}" is damaged.`);
-  return new Map(entries);
+  /** @type {Progress} */
+  const progress = new Map();
+  for (const [key, value] of entries) {
+    const entry = upgraded(key, value);
+    if (!isEntry(key, entry)) throw new Error(`its entry "${key.slice(0, 80)}" is damaged.`);
+    if (!isBlankProject(key, entry)) progress.set(key, entry);
+  }
+  return progress;
 }
 
 /**
@@ -52,8 +57,10 @@ export function importProgress(incoming) {
   const ownPaper = openPaper();
   if (ownPaper) rememberAsOpen(ownPaper);
 
-  const before = new Map(store.entries());
-  const after = merge(before, incoming);
+  const ours = store.entries();
+  const after = merge(new Map(ours), incoming);
+  // What storage refused at an earlier try still has to be added.
+  const before = new Map(ours.filter(([key]) => !store.isUnsaved(key)));
   if (!save(before, after)) {
     return "Storage is full or blocked, so the import stopped part-way. None of your work is lost.";
   }
@@ -112,6 +119,8 @@ function keysWithNews(before, after) {
  */
 function meaning(key, entry) {
   if (kindOf(key) === "exam") return JSON.stringify([paperId(entry), entry.picks.toSorted()]);
-  if (kindOf(key) === "workbench") return JSON.stringify([key, entry.latest?.startedAt]);
+  if (kindOf(key) === "workbench") {
+    return JSON.stringify([key, entry.latest?.startedAt, entry.unfinished]);
+  }
   return JSON.stringify([key, entry.text, entry.passed, entry.right, entry.step, entry.due]);
 }

@@ -1,7 +1,8 @@
 // Merges two sets of progress. A merge only adds, the order of merges does not matter, and
 // repeating one changes nothing. Each rule below picks by the entries alone, never by their side.
 /** @import { Entry, Paper, Progress, Review } from "./entries.js" */
-import { cellOf, fingerprint, kindOf } from "./entries.js";
+/** @import { StoppedRun } from "../workbench/types.js" */
+import { cellOf, fingerprint, kindOf, sortedText } from "./entries.js";
 import { paperId, picksOf, pickTimes } from "./papers.js";
 
 const SET_ASIDE_BY_MERGE = /^kept:.*:merged-\w+$/;
@@ -9,14 +10,14 @@ const WHY_SET_ASIDE = "An import brought together two versions of this cell.";
 
 /**
  * What an entry has earned, most important first. More wins, and only then does newer win.
- * @type {Record<string, (entry: Entry) => number[]>}
+ * @type {Record<string, (entry: Record<string, any>) => number[]>}
  */
 const EARNED = {
   check: ({ passed }) => [Number(passed)],
   answer: ({ right }) => [Number(right)],
   review: ({ relapses = 0, step }) => [relapses, step],
-  // Its key is made from all that was typed, so two entries differ only in their runs.
-  workbench: ({ latest }) => [latest?.startedAt ?? 0],
+  runs: ({ latest }) => [latest?.startedAt ?? 0],
+  stoppedRun: ({ replies }) => [Object.keys(replies).length],
 };
 
 /**
@@ -32,6 +33,7 @@ export function merge(ours, theirs) {
     const kind = kindOf(key);
     if (kind === "exam" || SET_ASIDE_BY_MERGE.test(key)) continue;
     if (kind === "review") merged.set(key, mergeReview(key, [ours, theirs]));
+    else if (kind === "workbench") merged.set(key, mergeProject(entry, merged.get(key) ?? entry));
     else merged.set(key, better(kind, entry, merged.get(key) ?? entry));
   }
   const papers = /** @type {[string, Paper][]} */ (all.filter(([key]) => kindOf(key) === "exam"));
@@ -44,23 +46,18 @@ export function merge(ours, theirs) {
  * @param {Entry | undefined} b
  */
 export function areEqual(a, b) {
-  return a !== undefined && b !== undefined && asText(a) === asText(b);
-}
-
-/** @param {Entry} entry */
-function asText(entry) {
-  return JSON.stringify(Object.entries(entry).sort(([a], [b]) => (a < b ? -1 : 1)));
+  return a !== undefined && b !== undefined && sortedText(a) === sortedText(b);
 }
 
 /**
- * @template {Entry} Kind
+ * @template {Record<string, any>} Kind
  * @param {string} kind
  * @param {Kind} a
  * @param {Kind} b
  */
 function better(kind, a, b) {
-  /** @param {Entry} entry */
-  const rank = (entry) => [...(EARNED[kind]?.(entry) ?? []), entry.at, asText(entry)];
+  /** @param {Kind} entry */
+  const rank = (entry) => [...(EARNED[kind]?.(entry) ?? []), entry.at, sortedText(entry)];
   const [rankOfA, rankOfB] = [rank(a), rank(b)];
   const firstDifference = rankOfA.findIndex((value, index) => value !== rankOfB[index]);
   return rankOfA[firstDifference] > rankOfB[firstDifference] ? a : b;
@@ -87,6 +84,37 @@ function mergeReview(key, sides) {
   }
   const furthest = reviews.reduce((a, b) => better("review", a, b));
   return timesKnown.length ? { ...furthest, knownAt: Math.max(...timesKnown) } : furthest;
+}
+
+/**
+ * Two copies of one project become the one that was changed last, with the later finished runs
+ * and every stopped run. They have the same inputs, since their key is made from those.
+ * @param {Entry} a
+ * @param {Entry} b
+ * @returns {Entry}
+ */
+function mergeProject(a, b) {
+  /** @param {Entry} project */
+  const runsOf = ({ latest, baseline }) => ({ latest, baseline });
+  /** @param {Entry} project */
+  const withoutRuns = (project) => ({ ...project, latest: null, baseline: null, unfinished: [] });
+  const { latest, baseline } = better("runs", runsOf(a), runsOf(b));
+  const newer = better("workbench", withoutRuns(a), withoutRuns(b));
+  return { ...newer, latest, baseline, unfinished: mergeStoppedRuns(a.unfinished, b.unfinished) };
+}
+
+/**
+ * Each run of either list once, oldest first. Of two copies, the one that got further is kept.
+ * @param {StoppedRun[]} ours
+ * @param {StoppedRun[]} theirs
+ * @returns {StoppedRun[]}
+ */
+export function mergeStoppedRuns(ours, theirs) {
+  const runs = new Map();
+  for (const run of [...ours, ...theirs]) {
+    runs.set(run.startedAt, better("stoppedRun", run, runs.get(run.startedAt) ?? run));
+  }
+  return [...runs.values()].sort((a, b) => a.startedAt - b.startedAt);
 }
 
 /**

@@ -1,15 +1,15 @@
 // What the browser remembers. Each entry has a key of its own, so two tabs never undo each other.
 /** @import { Entry } from "./entries.js" */
 import { button, make, saveFile } from "./dom.js";
-import { fingerprint, isEntry } from "./entries.js";
+import { fingerprint, isBlankProject, isEntry, kindOf, upgraded } from "./entries.js";
 
 export const FORMAT = "toolcourse-progress";
-/** The versions of an exported file. Version 2 adds the Workbench's entries. */
-export const FILE_VERSIONS = [1, 2];
+/** The versions of an exported file. Version 2 added projects, and 3 has them in today's form. */
+export const FILE_VERSIONS = [1, 2, 3];
 const PREFIX = "toolcourse:1:";
 
 /**
- * Changes that storage refused. They last as long as this page does, and can be exported.
+ * Changes that storage refused. They can be exported, and are stored as soon as there is room.
  * @type {Map<string, Entry | null>}
  */
 const unsaved = new Map();
@@ -22,13 +22,28 @@ const listeners = [];
  * @returns {Entry | null}
  */
 export function read(key) {
-  if (unsaved.has(key)) return unsaved.get(key) ?? null;
+  return unsaved.has(key) ? (unsaved.get(key) ?? null) : readStored(key);
+}
+
+/**
+ * @param {string} key
+ * @returns {Entry | null}
+ */
+function readStored(key) {
   try {
-    const value = JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
+    const value = upgraded(key, JSON.parse(localStorage.getItem(PREFIX + key) ?? "null"));
     return isEntry(key, value) ? value : null;
   } catch {
     return null;
   }
+}
+
+/**
+ * Whether the last change under this key is only in this page's memory.
+ * @param {string} key
+ */
+export function isUnsaved(key) {
+  return unsaved.has(key);
 }
 
 /**
@@ -45,24 +60,48 @@ export function entries(start = "") {
   return found;
 }
 
+/** Every entry that is worth counting and exporting. */
+export function progress() {
+  return entries().filter(([key, entry]) => !isBlankProject(key, entry));
+}
+
 /**
  * Store an entry, or remove it with `null`. Returns whether storage accepted the change.
  * @param {string} key
  * @param {object | null} value Gets the present time as `at`, unless it has one.
  */
 export function write(key, value) {
-  const entry = value && { at: Date.now(), ...value };
+  const isSaved = tryToStore(key, value && { at: Date.now(), ...value });
+  // This change may have made room. The caller's own next change gets the first use of it.
+  if (isSaved) queueMicrotask(retryUnsaved);
+  for (const listener of listeners) listener(key);
+  return isSaved;
+}
+
+/**
+ * @param {string} key
+ * @param {Entry | null} entry
+ */
+function tryToStore(key, entry) {
   try {
     if (entry) localStorage.setItem(PREFIX + key, JSON.stringify(entry));
     else localStorage.removeItem(PREFIX + key);
     unsaved.delete(key);
+    return true;
   } catch (error) {
     unsaved.set(key, entry);
     showStorageWarning(error);
+    addEventListener("storage", retryUnsaved); // Another tab may make room.
+    return false;
   }
-  const saved = !unsaved.has(key);
-  for (const listener of listeners) listener(key);
-  return saved;
+}
+
+function retryUnsaved() {
+  for (const [key, entry] of unsaved) {
+    const isNewerInStorage = (readStored(key)?.at ?? 0) > (entry?.at ?? 0);
+    if (!isNewerInStorage) tryToStore(key, entry);
+  }
+  if (unsaved.size === 0) document.querySelector(".storage-warning")?.remove();
 }
 
 /**
@@ -88,7 +127,7 @@ export function replace(oldKey, key, value) {
  */
 export function keep(cell, text, why) {
   const isStored = entries(`kept:${cell}:`).some(
-    ([key, kept]) => kept.text === text && !unsaved.has(key),
+    ([key, kept]) => kept.text === text && !isUnsaved(key),
   );
   return isStored || write(`kept:${cell}:${fingerprint(text)}`, { text, why });
 }
@@ -129,9 +168,10 @@ export function erase() {
 
 /** Download every entry as a file that the progress page can import. */
 export function exportFile() {
+  const all = progress();
   // A file that an earlier release can import whole keeps that release's version.
-  const version = entries("workbench:").length > 0 ? 2 : 1;
-  const file = { format: FORMAT, version, entries: Object.fromEntries(entries()) };
+  const version = all.some(([key]) => kindOf(key) === "workbench") ? 3 : 1;
+  const file = { format: FORMAT, version, entries: Object.fromEntries(all) };
   saveFile(`${FORMAT}.json`, file);
 }
 

@@ -1,6 +1,6 @@
 // An answer of Python's, which is asked for again whenever what it depends on changes.
 import { Stopped } from "../page/kernel.js";
-import { messageOf } from "./python.js";
+import { messageOf, Problem } from "./python.js";
 
 /**
  * Fires "asking" when its value has become out of date, and "change" when a new one has come.
@@ -10,6 +10,8 @@ export class Answer extends EventTarget {
   /** @type {Value | undefined} */
   value;
   problem = "";
+  /** Whether the problem is a failure of Python's, and says nothing about what was asked. */
+  isPythonsFault = false;
   #dependsOn;
   #ask;
   /** @type {unknown[] | undefined} */
@@ -26,7 +28,13 @@ export class Answer extends EventTarget {
     this.#ask = ask;
   }
 
-  async update() {
+  /** Ask if the value is out of date, or if Python failed the last time. */
+  update() {
+    if (this.isPythonsFault && !this.#isAsking) this.#askedFor = undefined;
+    return this.#askIfOutOfDate();
+  }
+
+  async #askIfOutOfDate() {
     const parts = this.#dependsOn();
     const isCurrent = parts.every((part, index) => part === this.#askedFor?.[index]);
     if (this.#isAsking || (this.#askedFor && isCurrent)) return;
@@ -36,21 +44,18 @@ export class Answer extends EventTarget {
     try {
       this.value = await this.#ask();
       this.problem = "";
+      this.isPythonsFault = false;
     } catch (error) {
       if (error instanceof Stopped) {
         this.#askedFor = undefined;
       } else {
         this.value = undefined;
         this.problem = messageOf(error);
+        this.isPythonsFault = error instanceof Problem && error.isPythonsFault;
       }
     }
     this.#isAsking = false;
     this.dispatchEvent(new Event("change"));
-    this.update();
-  }
-
-  /** If Python failed to answer, ask again at the next update. */
-  forgetProblem() {
-    if (this.problem) this.#askedFor = undefined;
+    this.#askIfOutOfDate();
   }
 }

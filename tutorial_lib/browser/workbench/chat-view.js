@@ -5,8 +5,8 @@
 /** @import { Said, Turn } from "./types.js" */
 import { recall, remember } from "../live/tab-memory.js";
 import { button, make, setText } from "../page/dom.js";
+import { inputsOf } from "./project.js";
 import { controls, drawOnChange, field, hint, quietButton } from "./widgets.js";
-import { inputsOf } from "./work.js";
 
 const ABOUT =
   "Your tools do not run here. After a call, type its result to carry on, or send another " +
@@ -22,7 +22,7 @@ export class ChatView {
   #results = make("form", { className: "card" });
   #input = make("input", { autocomplete: "off", enterKeyHint: "send", required: true });
   #send = make("button", { className: "action main" }, "Send");
-  #clear = quietButton("Clear the chat", () => this.#startOver());
+  #clear = quietButton("Clear the chat", () => this.#clearChat());
   node = make("div");
 
   /**
@@ -55,8 +55,12 @@ export class ChatView {
     this.node.append(hint(ABOUT), this.#log, this.#results, message, this.#clear);
     this.#log.append(...this.#turns.map((turn) => this.#turnView(turn)));
     this.#drawEnding();
-    drawOnChange([bench], () => {
+    drawOnChange([bench, bench.tools], () => {
       this.#input.readOnly = bench.isBusy;
+      // A label is a choice among the tools, so it has to wait until Python has listed them.
+      for (const label of this.#log.querySelectorAll("button")) {
+        label.disabled = bench.isBusy || !bench.tools.value;
+      }
     });
   }
 
@@ -84,7 +88,13 @@ export class ChatView {
   #take(history, said, again) {
     const bench = this.#bench;
     const takeTurn = async () => {
-      const turn = await bench.python.ask("chat", inputsOf(bench.work), bench.judge, history, said);
+      const turn = await bench.python.ask(
+        "chat",
+        inputsOf(bench.project),
+        bench.answerer,
+        history,
+        said,
+      );
       // Only the last turn can be carried on.
       this.#turns = [...this.#turns.map((each) => ({ ...each, history: "" })), turn];
       this.#log.append(this.#turnView(turn));
@@ -125,8 +135,7 @@ export class ChatView {
     };
     const note = make("span", { className: "hint" });
     const label = quietButton("Label this message", () => {
-      if (!this.#bench.isBusy)
-        this.#form.open(draft, () => setText(note, "Added to your requests."));
+      this.#form.open(draft, () => setText(note, "Added to your requests."));
     });
     return make("span", {}, label, note);
   }
@@ -144,7 +153,7 @@ export class ChatView {
     this.#clear.hidden = this.#turns.length === 0;
   }
 
-  #startOver() {
+  #clearChat() {
     this.#turns = [];
     this.#log.replaceChildren();
     this.#input.focus();

@@ -30,7 +30,7 @@ export class DescriptionEditors {
     const tool = () => bench.tools.value?.tools.find((each) => each.name === name);
     /** @param {string} text */
     const save = (text) => {
-      const others = Object.entries(bench.work.descriptions).filter(([each]) => each !== name);
+      const others = Object.entries(bench.project.descriptions).filter(([each]) => each !== name);
       const edits = text === tool()?.description ? others : [...others, [name, text]];
       bench.change({ descriptions: Object.fromEntries(edits) });
     };
@@ -47,7 +47,7 @@ export class DescriptionEditors {
     const suggest = quietButton("Use a suggested fix", () => replaceWith(tool()?.suggestion ?? ""));
 
     const redraw = () => {
-      const { descriptions } = bench.work;
+      const { descriptions } = bench.project;
       const { description, suggestion } = tool() ?? {};
       const isEdited = Object.hasOwn(descriptions, name);
       area.show(isEdited ? descriptions[name] : (description ?? ""));

@@ -4,6 +4,7 @@
 /** @import { Exports } from "./types.js" */
 import { button, make, saveBlob, setText } from "../page/dom.js";
 import { Answer } from "./answer.js";
+import { isUnnamedServer } from "./project.js";
 import { fromBase64, messageOf } from "./python.js";
 import * as widgets from "./widgets.js";
 
@@ -24,7 +25,7 @@ const ABOUT_ROUNDING =
   "from this page's. Run this once, so that CI compares like with like.";
 const ABOUT_REPLAYING =
   "It scores this page's replies. Leave out --recording to ask the model again.";
-const ABOUT_JUDGES = {
+const ABOUT_ANSWERERS = {
   course: "The course's model is small, so score the model that you will ship too.",
   own: "If the server needs a key, set TOOLCOURSE_API_KEY.",
   words: "Word matching rewards keywords, so do not gate CI on it. Run with a model first.",
@@ -46,11 +47,17 @@ export class ExportView {
   constructor(bench, tabs) {
     this.#bench = bench;
     const dependsOn = () => {
-      const { tools, requests, system, latest } = bench.work;
-      return [tools?.text, requests?.text, system, latest?.startedAt, JSON.stringify(this.#judge)];
+      const { tools, requests, system, latest } = bench.project;
+      return [
+        tools?.text,
+        requests?.text,
+        system,
+        latest?.startedAt,
+        JSON.stringify(this.#answerer),
+      ];
     };
     this.#exports = new Answer(dependsOn, () =>
-      bench.work.tools ? bench.python.ask("exports", bench.work, this.#judge) : undefined,
+      bench.project.tools ? bench.python.ask("exports", bench.project, this.#answerer) : undefined,
     );
     this.#exports.addEventListener("change", () => this.#drawExports());
     widgets.drawOnChange([bench, tabs], () => {
@@ -66,16 +73,17 @@ export class ExportView {
   }
 
   /** The command names whoever answered the report, so that the two can be compared. */
-  get #judge() {
-    const { work, judge } = this.#bench;
-    const isUnnamed = judge.kind === "own" && !judge.own;
-    return work.latest?.judge ?? (isUnnamed ? { kind: /** @type {const} */ ("course") } : judge);
+  get #answerer() {
+    const { project, answerer } = this.#bench;
+    if (project.latest) return project.latest.answerer;
+    return isUnnamedServer(answerer) ? { kind: /** @type {const} */ ("course") } : answerer;
   }
 
   #drawExports() {
-    const { value, problem } = this.#exports;
+    const { value, problem, isPythonsFault } = this.#exports;
     if (!value) {
       this.#content.replaceChildren(widgets.hint(problem || "There is nothing to export yet."));
+      if (isPythonsFault) this.#content.append(button("Try again", () => this.#bench.load()));
       return;
     }
     const items = value.names.map((name) => {
@@ -91,7 +99,7 @@ export class ExportView {
         value.forABaseline ? ABOUT_REPLAYING : "",
       ),
       ...this.#command("A baseline for CI", value.forABaseline, ABOUT_ROUNDING),
-      ...this.#command("The command for CI", value.forCi, ABOUT_JUDGES[this.#judge.kind]),
+      ...this.#command("The command for CI", value.forCi, ABOUT_ANSWERERS[this.#answerer.kind]),
     );
   }
 
@@ -119,10 +127,10 @@ export class ExportView {
 
   /** @param {string} name */
   async #download(name) {
-    const { python, work } = this.#bench;
+    const { python, project } = this.#bench;
     setText(this.#problem, "");
     try {
-      saveBlob(name, fromBase64(await python.ask("export", work, this.#judge, name)));
+      saveBlob(name, fromBase64(await python.ask("export", project, this.#answerer, name)));
     } catch (error) {
       setText(this.#problem, messageOf(error));
     }

@@ -1,22 +1,21 @@
 // The card that takes the tools, or the requests: dropped, picked, pasted or edited as text.
 /** @import { Bench } from "./bench.js" */
-import { recall, remember } from "../live/tab-memory.js";
+/** @import { Saved } from "./saved-projects.js" */
 import { button, counted, make, setText } from "../page/dom.js";
+import { inputsOf } from "./project.js";
 import { fromBase64, messageOf, Problem, toBase64 } from "./python.js";
+import { presentStateOf } from "./saved-projects.js";
 import * as widgets from "./widgets.js";
-import { inputsOf } from "./work.js";
 
 const MAX_MEGABYTES = 2;
 const ABOUT = {
   tools: {
     title: "Tools",
-    action: /** @type {const} */ ("readTools"),
     whenEmpty: "Drop a JSON file here, in MCP, OpenAI, Anthropic, Gemini or Bedrock form.",
     example: '[{"name": "lookup_order", "description": "Finds one order by its id."}]',
   },
   requests: {
     title: "Requests",
-    action: /** @type {const} */ ("readRequests"),
     whenEmpty: "Drop a CSV or JSON Lines file here, with the columns request and tool.",
     example: "request,tool\nWhere is order B42?,lookup_order\nThanks,none",
   },
@@ -30,16 +29,21 @@ export class FileCard {
   #problem = widgets.problemLine();
   #picker = make("input", { type: "file", hidden: true });
   #edit = widgets.quietButton("Edit as text", () => this.#editAsText());
+  #tryAgain = widgets.quietButton("Try again", () => this.#bench.load());
   #text = make("textarea", { rows: 12, spellcheck: false, className: "code", required: true });
   #dialog = widgets.formDialog([widgets.field("Text", this.#text)], () => this.#takeText());
-  #isEditing = false;
-  /** @type {File | undefined} Requests that were refused. The next tools may be theirs. */
+  /** @type {Saved | undefined} The project whose file the dialog edits. A paste has none. */
+  #edited;
+  /** Text that was pasted and not taken. It is never stored, because it may hold a key. */
+  #pasted = "";
+  /** @type {{ file: File, from: Saved } | undefined} A refused file. It may fit the next tools. */
   #refused;
   /** @type {string | undefined} The text that the note and the problem are about. */
   #shownFile;
-  /** Called once a file has been taken in. */
+  /** @type {(before: Saved) => void} Called once a file has been taken in. */
   onTaken = () => {};
   node = make("fieldset", { className: "file-card" });
+  dialogNode = this.#dialog.node;
 
   /**
    * @param {Bench} bench
@@ -51,11 +55,12 @@ export class FileCard {
     const { title, example } = ABOUT[kind];
     const choose = button("Choose a file", () => this.#picker.click());
     const paste = button("Paste", () => this.#paste());
-    const buttons = widgets.controls(choose, paste, this.#edit, this.#picker);
+    const buttons = widgets.controls(choose, paste, this.#edit, this.#tryAgain, this.#picker);
     this.node.append(make("legend", {}, title), this.#summary, buttons, this.#note, this.#problem);
-    this.node.append(this.#dialog.node);
     this.#text.placeholder = example;
-    this.#text.oninput = () => this.#isEditing || remember(`workbench:${kind}`, this.#text.value);
+    this.#text.oninput = () => {
+      if (!this.#edited) this.#pasted = this.#text.value;
+    };
     this.#picker.onchange = () => {
       this.#takeFiles([...(this.#picker.files ?? [])]);
       this.#picker.value = ""; // Otherwise choosing the same file again would fire no event.
@@ -64,9 +69,16 @@ export class FileCard {
     widgets.drawOnChange([bench, bench[kind]], () => this.#draw());
   }
 
-  /** Try the file that was last refused once more. */
-  retry() {
-    if (this.#refused) this.#takeFiles([this.#refused]);
+  /**
+   * Try the refused file again, unless the user has moved on to another project or another file.
+   * @param {Saved} before The project as it was just before its tools changed.
+   */
+  retry(before) {
+    if (!this.#refused) return;
+    const { file, from } = this.#refused;
+    this.#refused = undefined;
+    const hasTheSameFile = from.project[this.#kind]?.text === before.project[this.#kind]?.text;
+    if (from.id === before.id && hasTheSameFile) this.#takeFiles([file]);
   }
 
   #acceptDrops() {
@@ -90,47 +102,46 @@ export class FileCard {
     if (files.length === 0) return;
     try {
       if (files.length > 1) throw new Problem("Drop one file on Tools, and one on Requests.");
-      await this.#take(files[0], false);
+      await this.#take(files[0]);
     } catch (error) {
-      this.#refused = files.length === 1 ? files[0] : undefined;
+      this.#refused = files.length === 1 ? { file: files[0], from: this.#bench.saved } : undefined;
       setText(this.#problem, `${messageOf(error)}\nNothing was changed.`);
     }
   }
 
   #paste() {
-    this.#isEditing = false;
-    this.#text.value = recall(`workbench:${this.#kind}`) ?? "";
+    this.#edited = undefined;
+    this.#text.value = this.#pasted;
     this.#dialog.open(`Paste ${this.#kind}`, `Use these ${this.#kind}`);
   }
 
   async #editAsText() {
-    const { python, work, judge } = this.#bench;
-    let text = work[this.#kind]?.text ?? "";
+    const { python, saved, project, answerer } = this.#bench;
+    let text = project[this.#kind]?.text ?? "";
     try {
-      if (this.#kind === "tools" && Object.keys(work.descriptions).length > 0) {
-        text = await fromBase64(await python.ask("export", work, judge, "tools.json")).text();
+      if (this.#kind === "tools" && Object.keys(project.descriptions).length > 0) {
+        text = await fromBase64(await python.ask("export", project, answerer, "tools.json")).text();
       }
     } catch (error) {
       setText(this.#problem, messageOf(error));
       return;
     }
-    this.#isEditing = true;
+    this.#edited = saved;
     this.#text.value = text;
     this.#dialog.open(`Edit ${this.#kind}`, "Save");
   }
 
   async #takeText() {
-    const edited = this.#isEditing ? this.#bench.work[this.#kind] : null;
-    const name = edited?.name ?? `pasted ${this.#kind}`;
-    await this.#take(new File([this.#text.value], name), this.#isEditing);
-    if (!this.#isEditing) remember(`workbench:${this.#kind}`, "");
+    const name = this.#edited?.project[this.#kind]?.name ?? `pasted ${this.#kind}`;
+    await this.#take(new File([this.#text.value], name), this.#edited);
+    if (!this.#edited) this.#pasted = "";
   }
 
   /**
    * @param {File} file
-   * @param {boolean} isAnEdit If not, the work that this file replaces is kept.
+   * @param {Saved} [edited] The project to change in place. Without one, no file is overwritten.
    */
-  async #take(file, isAnEdit) {
+  async #take(file, edited) {
     const bench = this.#bench;
     setText(this.#problem, "");
     if (bench.isBusy) throw new Problem("A model is being asked. Wait for it, or press Stop.");
@@ -139,27 +150,41 @@ export class FileCard {
       throw new Problem(`${file.name} is over the Workbench's ${MAX_MEGABYTES} MB. ${advice}`);
     }
     setText(this.#note, `Reading ${file.name}…`);
-    const { action } = ABOUT[this.#kind];
-    const { changes, warnings } = await toBase64(file)
-      .then((bytes) => bench.python.ask(action, inputsOf(bench.work), file.name, bytes))
-      .finally(() => setText(this.#note, ""));
-    const replacesAFile = !isAnEdit && bench.work[this.#kind] !== null;
-    if (replacesAFile) bench.open({ ...bench.work, ...changes });
-    else bench.change(changes);
+    const target = presentStateOf(edited ?? bench.saved);
+    const { changes, warnings } = await this.#read(file, target, Boolean(edited)).finally(() =>
+      setText(this.#note, ""),
+    );
+    const before = presentStateOf(target);
+    const replacesAFile = !edited && before.project[this.#kind] !== null;
+    if (replacesAFile) bench.open({ ...before.project, ...changes });
+    else bench.change(changes, before);
     const kept = replacesAFile ? " What was here before is under Other projects." : "";
     setText(this.#note, [`Read ${file.name}.${kept}`, ...warnings].join("\n"));
     this.#refused = undefined;
-    this.onTaken();
+    this.onTaken(before);
+  }
+
+  /**
+   * @param {File} file
+   * @param {Saved} target
+   * @param {boolean} isAnEdit
+   */
+  async #read(file, { project }, isAnEdit) {
+    const { python } = this.#bench;
+    const [inputs, bytes] = [inputsOf(project), await toBase64(file)];
+    if (this.#kind === "tools") return python.ask("readTools", inputs, file.name, bytes, isAnEdit);
+    return python.ask("readRequests", inputs, file.name, bytes);
   }
 
   #draw() {
-    const { work, isBusy, tools, requests } = this.#bench;
-    const file = work[this.#kind];
-    const { problem } = this.#bench[this.#kind];
+    const { project, isBusy, tools, requests } = this.#bench;
+    const file = project[this.#kind];
+    const { problem, isPythonsFault } = this.#bench[this.#kind];
     const count = this.#kind === "tools" ? tools.value?.tools.length : requests.value?.length;
     const contents = count ? counted(count, this.#kind.slice(0, -1)) : "reading…";
     const advice = `These ${this.#kind} cannot be used. Add others, or edit them.`;
-    const summary = file && (problem ? `${advice}\n${problem}` : `${file.name}: ${contents}`);
+    const trouble = isPythonsFault ? problem : `${advice}\n${problem}`;
+    const summary = file && (problem ? trouble : `${file.name}: ${contents}`);
     setText(this.#summary, summary ?? ABOUT[this.#kind].whenEmpty);
     this.#summary.className = file && problem ? "problem" : "hint";
     if (file?.text !== this.#shownFile) {
@@ -170,5 +195,6 @@ export class FileCard {
     this.node.classList.toggle("empty", !file);
     this.node.disabled = isBusy;
     this.#edit.hidden = !file;
+    this.#tryAgain.hidden = !isPythonsFault;
   }
 }

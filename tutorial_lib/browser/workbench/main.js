@@ -5,7 +5,8 @@ import { Bench } from "./bench.js";
 import { ChatView } from "./chat-view.js";
 import { ExportView } from "./export-view.js";
 import { FileCard } from "./file-card.js";
-import { otherWorkView } from "./other-work.js";
+import { otherProjectsView } from "./other-projects.js";
+import { NO_PROJECT } from "./project.js";
 import { messageOf } from "./python.js";
 import { RequestForm } from "./request-form.js";
 import { RequestsView } from "./requests-view.js";
@@ -15,7 +16,6 @@ import { Running } from "./running.js";
 import { Tabs } from "./tabs.js";
 import { ToolsView } from "./tools-view.js";
 import { controls, drawOnChange } from "./widgets.js";
-import { NO_WORK } from "./work.js";
 
 /** @param {HTMLElement} place */
 export function setUp(place) {
@@ -43,14 +43,22 @@ export function setUp(place) {
   };
 
   const [tools, requests] = [new FileCard(bench, "tools"), new FileCard(bench, "requests")];
-  tools.onTaken = () => requests.retry();
+  tools.onTaken = (before) => requests.retry(before);
   const files = make("div", { className: "side-by-side" }, tools.node, requests.node);
-  const workArea = make("div", {}, bar.node, bar.notices, tabs.node);
+  const projectArea = make("div", {}, bar.node, bar.notices, tabs.node);
   drawOnChange([bench], () => {
-    workArea.hidden = !bench.work.tools;
+    projectArea.hidden = !bench.project.tools;
   });
   place.classList.add("bench");
-  place.replaceChildren(waysToStart(bench, bar), files, otherWorkView(bench), workArea, form.node);
+  // The dialogs are outside the cards, which a run disables.
+  const dialogs = [form.node, tools.dialogNode, requests.dialogNode];
+  place.replaceChildren(
+    waysToStart(bench, bar),
+    files,
+    otherProjectsView(bench),
+    projectArea,
+    ...dialogs,
+  );
   ignoreStrayDrops();
   bench.load();
   if (!browserSavesData()) bench.python.warmUp();
@@ -65,23 +73,23 @@ function waysToStart(bench, bar) {
   const trySample = button("Try the sample", async () => {
     setText(note, "Loading the sample…");
     try {
-      bench.open({ ...NO_WORK, ...(await bench.python.ask("sample")) });
+      bench.open({ ...NO_PROJECT, ...(await bench.python.ask("sample")) });
     } catch (error) {
       setText(note, messageOf(error));
       return;
     }
     setText(note, "");
-    bench.chooseJudge({ kind: "course" });
+    bench.chooseAnswerer({ kind: "course" });
     bar.focus();
     bar.onRun(false);
   });
   const startOver = button("Start over", () => {
     trySample.focus();
-    bench.open(NO_WORK);
+    bench.open(NO_PROJECT);
     bar.clearNotices();
   });
   drawOnChange([bench], () => {
-    const isEmpty = !bench.work.tools;
+    const isEmpty = !bench.project.tools;
     trySample.classList.toggle("main", isEmpty);
     startOver.hidden = isEmpty;
     trySample.disabled = bench.isBusy;

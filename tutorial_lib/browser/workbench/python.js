@@ -6,6 +6,8 @@ import { Kernel, Stopped } from "../page/kernel.js";
 /** Something that went wrong, in words for the user. */
 export class Problem extends Error {
   needsTheModel = false;
+  /** Whether Python failed. If so, the user's files are not at fault, and a new try may succeed. */
+  isPythonsFault = false;
 }
 
 export class Python {
@@ -41,10 +43,13 @@ export class Python {
       });
     } catch (error) {
       if (error instanceof Stopped) throw error;
-      throw new Problem("Python did not load, or it crashed. Your work is kept. Try again.");
+      const crash = new Problem(
+        "Python did not load, or it crashed. Your work is kept. Try again.",
+      );
+      throw Object.assign(crash, { isPythonsFault: true });
     }
-    const { answer, problem, needsTheModel = false } = JSON.parse(reply);
-    if (problem !== undefined) throw Object.assign(new Problem(problem), { needsTheModel });
+    const { answer, problem, ...cause } = JSON.parse(reply);
+    if (problem !== undefined) throw Object.assign(new Problem(problem), cause);
     return answer;
   }
 }

@@ -3,7 +3,6 @@
 /** @import { LabelledRequest } from "./types.js" */
 import { make } from "../page/dom.js";
 import { field, formDialog } from "./widgets.js";
-import { inputsOf } from "./work.js";
 
 /** @typedef {Pick<LabelledRequest, "cells" | "right"> & { id?: string }} Draft */
 
@@ -81,13 +80,11 @@ export class RequestForm {
   }
 
   async #save() {
-    const bench = this.#bench;
     const cells = Object.entries(this.#cells).map(([column, control]) => [column, control.value]);
     const [first, others] = [this.#tool.value, this.#alsoRight.value.trim()];
     const tool = others ? `${first || "none"} or ${others}` : first;
     const row = { ...Object.fromEntries(cells), tool };
-    const requests = await bench.python.ask("changeRequest", inputsOf(bench.work), this.#id, row);
-    bench.change({ requests });
+    await this.#bench.changeRequest(this.#id, row);
     this.#onSaved();
   }
 }

@@ -5,7 +5,6 @@
 import { button, make, setText } from "../page/dom.js";
 import { messageOf } from "./python.js";
 import { controls, drawOnChange, field, hint, pagedList, quietButton } from "./widgets.js";
-import { inputsOf } from "./work.js";
 
 const REQUESTS_AT_A_TIME = 30;
 const LONGEST_NAME = 60;
@@ -45,17 +44,18 @@ export class RequestsView {
     this.#fields.append(controls(this.#add, this.#note, this.#undo));
     this.#fields.append(field("Find a request", this.#filter), this.#list, this.#heldOut);
     drawOnChange([bench.requests], () => this.#drawLists());
-    drawOnChange([bench], () => this.#drawState());
+    drawOnChange([bench, bench.tools], () => this.#drawState());
   }
 
   #drawState() {
-    const { isBusy, work } = this.#bench;
-    this.#fields.disabled = isBusy || !work.tools;
-    this.#undo.hidden = !this.#lastRemoval || this.#lastRemoval.after?.text !== work.requests?.text;
+    const { isBusy, project, tools } = this.#bench;
+    this.#fields.disabled = isBusy || !tools.value;
+    this.#undo.hidden =
+      !this.#lastRemoval || this.#lastRemoval.after?.text !== project.requests?.text;
   }
 
   #drawLists() {
-    const { value: all = [], problem } = this.#bench.requests;
+    const { value: all = [], problem, isPythonsFault } = this.#bench.requests;
     const wanted = this.#filter.value.trim().toLowerCase();
     const found = all.filter(({ cells }) =>
       `${cells.request} ${cells.tool}`.toLowerCase().includes(wanted),
@@ -67,7 +67,8 @@ export class RequestsView {
     this.#drawList(this.#heldOutList, heldOut);
     if (all.length === 0) {
       const advice = "No requests yet. Add a file above, or label a message under Chat.";
-      this.#list.replaceChildren(hint(problem ? "Your requests do not fit your tools." : advice));
+      const trouble = isPythonsFault ? problem : "Your requests do not fit your tools.";
+      this.#list.replaceChildren(hint(problem ? trouble : advice));
     }
     this.#heldOut.hidden = heldOut.length === 0;
     setText(this.#heldOutTitle, `Held-out requests: ${heldOut.length}`);
@@ -108,12 +109,9 @@ export class RequestsView {
 
   /** @param {LabelledRequest} request */
   async #remove({ id, cells }) {
-    const bench = this.#bench;
-    const before = bench.work.requests;
     try {
-      const after = await bench.python.ask("changeRequest", inputsOf(bench.work), id, null);
-      this.#lastRemoval = { before, after };
-      bench.change({ requests: after });
+      this.#lastRemoval = await this.#bench.changeRequest(id, null);
+      this.#drawState();
       this.#say(`Removed "${cells.request.slice(0, LONGEST_NAME)}".`);
     } catch (error) {
       this.#say(messageOf(error));

@@ -3,12 +3,13 @@
 /** @import { Results, Row } from "./types.js" */
 import { counted, make, setText } from "../page/dom.js";
 import { DescriptionEditors } from "./description-editor.js";
+import { isSameAnswerer } from "./project.js";
 import { rowItem } from "./rows.js";
 import { drawOnChange, hint, pagedList } from "./widgets.js";
-import { isSameJudge } from "./work.js";
 
 const PAIRS_AT_A_TIME = 8;
 const ROWS_AT_A_TIME = 10;
+const NOTHING_IN_COMMON = "The two runs share no request, so they cannot be compared.";
 
 export class ResultsView {
   #bench;
@@ -36,11 +37,11 @@ export class ResultsView {
   }
 
   #drawState() {
-    const { whyOutOfDate, work } = this.#bench;
+    const { whyOutOfDate, project } = this.#bench;
     setText(this.#outOfDate, whyOutOfDate);
     this.#outOfDate.hidden = !whyOutOfDate;
     this.#content.classList.toggle("out-of-date", whyOutOfDate !== "");
-    this.#keepsBaseline.checked = work.keepsBaseline;
+    this.#keepsBaseline.checked = project.keepsBaseline;
   }
 
   #drawResults() {
@@ -62,16 +63,16 @@ export class ResultsView {
 
   /** @param {Results} results */
   #comparison({ comparison, fixed, broken }) {
-    if (!comparison) return [];
-    const { latest, baseline } = this.#bench.work;
-    const when = new Date(baseline?.startedAt ?? 0).toLocaleString();
-    const isOneJudge = latest && baseline && isSameJudge(latest.judge, baseline.judge);
+    const { latest, baseline } = this.#bench.project;
+    if (!latest || !baseline) return [];
+    const when = new Date(baseline.startedAt).toLocaleString();
+    const isOneAnswerer = isSameAnswerer(latest.answerer, baseline.answerer);
     const keep = "Keep this baseline for later runs";
     return [
       make("h2", {}, "Against the baseline"),
-      make("p", { className: "lead" }, comparison),
+      make("p", { className: "lead" }, comparison ?? NOTHING_IN_COMMON),
       hint(
-        `The baseline is your run of ${when}.${isOneJudge ? "" : " Who answers has changed since."}`,
+        `The baseline is your run of ${when}.${isOneAnswerer ? "" : " Who answers has changed since."}`,
       ),
       make("label", { className: "option" }, this.#keepsBaseline, keep),
       ...rowSection("Broken", broken, "h3"),

@@ -1,21 +1,22 @@
 // Who answers, Run and Stop, and how far the model has come. Runs and the chat both go through it.
 /** @import { Bench } from "./bench.js" */
-/** @import { Judge } from "./types.js" */
+/** @import { Answerer } from "./types.js" */
 import { offer } from "../live/download-panel.js";
 import { ModelPicker } from "../live/model-picker.js";
 import { make, setText } from "../page/dom.js";
 import { Stopped } from "../page/kernel.js";
+import { isUnnamedServer } from "./project.js";
 import { messageOf, Problem } from "./python.js";
 import * as widgets from "./widgets.js";
 
-const JUDGES = { course: "The course's model", own: "Your own server", words: "Word matching" };
+const ANSWERERS = { course: "The course's model", own: "Your own server", words: "Word matching" };
 const ABOUT_THE_MODEL = "It is small, and runs in this browser.";
 const ABOUT_WORDS =
   "Word matching is instant, but it rewards keywords, checks no arguments and reads no system prompt.";
 
 export class RunBar {
   #bench;
-  #judge = make("select");
+  #answerer = make("select");
   #setUp = widgets.quietButton("Set up models", () => this.#openPicker());
   /** One button is Run and Stop in turn, so that it keeps the keyboard's focus. */
   #run = widgets.mainButton("", () =>
@@ -34,7 +35,7 @@ export class RunBar {
   #offer = make("div", { className: "model-offer" });
   /** @type {ModelPicker | undefined} */
   #picker;
-  /** @type {Judge["own"]} */
+  /** @type {Answerer["own"]} */
   #ownServer;
   /** The results that the status line last spoke of, and whether they were out of date. */
   #resultsState = "";
@@ -53,12 +54,15 @@ export class RunBar {
   /** @param {Bench} bench */
   constructor(bench) {
     this.#bench = bench;
-    this.#judge.append(...Object.entries(JUDGES).map(([kind, name]) => new Option(name, kind)));
-    this.#judge.onchange = () => this.#choose(/** @type {Judge["kind"]} */ (this.#judge.value));
+    this.#answerer.append(
+      ...Object.entries(ANSWERERS).map(([kind, name]) => new Option(name, kind)),
+    );
+    this.#answerer.onchange = () =>
+      this.#choose(/** @type {Answerer["kind"]} */ (this.#answerer.value));
     this.#setUp.dataset.do = "model"; // Ask presses it, to choose the tutor's model.
     this.#afresh.title = "Ask for every reply again, and reuse none";
     bench.python.onActivity = ({ label }) => setText(this.#activity, label);
-    const who = widgets.field("Who answers", this.#judge);
+    const who = widgets.field("Who answers", this.#answerer);
     this.node.append(widgets.controls(who, this.#run));
     this.node.append(this.#status, this.#bar, this.#progress, this.#activity);
     widgets.drawOnChange([bench], () => this.#draw());
@@ -83,16 +87,16 @@ export class RunBar {
   }
 
   /**
-   * Do some work that asks the judge, and show how it ends.
+   * Do something that asks the answerer, and show how it ends.
    * @param {string} opening What the status line says meanwhile.
-   * @param {() => Promise<string>} work Resolves to what it says afterwards.
+   * @param {() => Promise<string>} task Resolves to what it says afterwards.
    * @param {() => unknown} again How to start over, once a missing model has been downloaded.
-   * @returns {Promise<boolean>} Whether the work was finished.
+   * @returns {Promise<boolean>} Whether the task was finished.
    */
-  async attempt(opening, work, again) {
+  async attempt(opening, task, again) {
     const bench = this.#bench;
     if (bench.isBusy) return false;
-    if (bench.judge.kind === "own" && !bench.judge.own) {
+    if (isUnnamedServer(bench.answerer)) {
       this.#openPicker();
       return false;
     }
@@ -100,7 +104,7 @@ export class RunBar {
     this.say(opening);
     bench.setBusy(true);
     try {
-      this.say(await work());
+      this.say(await task());
       return true;
     } catch (error) {
       this.#showFailure(error, again);
@@ -144,10 +148,10 @@ export class RunBar {
     this.#offer.replaceChildren();
   }
 
-  /** @param {Judge["kind"]} kind */
+  /** @param {Answerer["kind"]} kind */
   #choose(kind) {
     this.clearNotices();
-    this.#bench.chooseJudge(kind === "own" ? { kind, own: this.#ownServer } : { kind });
+    this.#bench.chooseAnswerer(kind === "own" ? { kind, own: this.#ownServer } : { kind });
   }
 
   #openPicker() {
@@ -158,26 +162,30 @@ export class RunBar {
       },
       (download) => download.start(),
     );
-    this.#picker.open(this.#bench.judge.kind === "own");
+    this.#picker.open(this.#bench.answerer.kind === "own");
   }
 
   #draw() {
-    const { judge, isBusy, work, whyOutOfDate } = this.#bench;
-    const resultsState = `${work.latest?.startedAt} ${whyOutOfDate}`;
+    const { answerer, isBusy, project, whyOutOfDate } = this.#bench;
+    const resultsState = `${project.latest?.startedAt} ${whyOutOfDate}`;
     if (resultsState !== this.#resultsState && !isBusy) {
       this.say(whyOutOfDate && "The results are out of date. Press Run.");
     }
     this.#resultsState = resultsState;
-    this.#judge.value = judge.kind;
-    this.#judge.disabled = isBusy;
+    this.#answerer.value = answerer.kind;
+    this.#answerer.disabled = isBusy;
     this.#setUp.disabled = isBusy;
-    this.#setUp.hidden = judge.kind === "words";
+    this.#setUp.hidden = answerer.kind === "words";
     setText(this.#run, isBusy ? "Stop" : "Run");
     // Only a server can answer the same request differently.
-    this.#afresh.hidden = isBusy || judge.kind !== "own" || !(work.latest || work.unfinished);
-    const server = judge.own
-      ? `Your tools and requests are sent to ${judge.own.model}, at ${judge.own.address}.`
+    const hasReplies = project.latest !== null || project.unfinished.length > 0;
+    this.#afresh.hidden = isBusy || answerer.kind !== "own" || !hasReplies;
+    const server = answerer.own
+      ? `Your tools and requests are sent to ${answerer.own.model}, at ${answerer.own.address}.`
       : "Name your server under Set up models. Its key is never stored.";
-    setText(this.#about, { course: ABOUT_THE_MODEL, own: server, words: ABOUT_WORDS }[judge.kind]);
+    setText(
+      this.#about,
+      { course: ABOUT_THE_MODEL, own: server, words: ABOUT_WORDS }[answerer.kind],
+    );
   }
 }

@@ -1,22 +1,21 @@
-// Runs the evaluation, shows its rows as they arrive, and keeps each reply as soon as it has come.
+// Runs the evaluation, and shows its rows as they arrive.
 /** @import { Bench } from "./bench.js" */
 /** @import { RunBar } from "./run-bar.js" */
-/** @import { News, Replies } from "./types.js" */
+/** @import { News } from "./types.js" */
 import { counted, make } from "../page/dom.js";
+import { inputsOf, repliesOf } from "./project.js";
 import { rowItem } from "./rows.js";
+import { RunSaver } from "./run-saver.js";
 import { Tally } from "./tally.js";
-import { afterRun, inputsOf, isSameJudge, repliesOf } from "./work.js";
 
 const ROWS_SHOWN = 12;
-const PAUSE_BEFORE_SAVING = 1000;
 
 export class Running {
   #bench;
   #bar;
   #tally = new Tally();
-  /** @type {Replies} Those that have come since the last save. */
-  #unsaved = {};
-  #timer = 0;
+  /** @type {RunSaver | undefined} */
+  #saver;
   #rows = make("ul", { className: "items" });
   node = make("div", { hidden: true }, make("h2", {}, "Latest replies"), this.#rows);
 
@@ -28,7 +27,7 @@ export class Running {
     this.#bench = bench;
     this.#bar = bar;
     bench.python.onNews = (news) => this.#take(news);
-    addEventListener("pagehide", () => this.#saveReplies());
+    addEventListener("pagehide", () => this.#saver?.saveReplies());
   }
 
   /** @param {boolean} afresh Whether to reuse no reply. */
@@ -38,18 +37,20 @@ export class Running {
     this.#tally = new Tally();
     this.#rows.replaceChildren();
     const run = async () => {
-      const { work, judge } = bench;
-      const inputs = { ...inputsOf(work), startedAt: Date.now() };
-      const earlier = afresh ? {} : repliesOf(work, judge);
+      const { project, answerer } = bench;
+      const inputs = { ...inputsOf(project), startedAt: Date.now() };
+      const earlier = afresh ? {} : repliesOf(project, answerer);
+      const saver = new RunSaver(bench, inputs.startedAt, afresh);
+      this.#saver = saver;
       try {
-        const finished = await bench.python.ask("run", inputs, judge, earlier);
-        this.#unsaved = {};
-        bench.change(afterRun(bench.work, finished));
+        saver.finish(await bench.python.ask("run", inputs, answerer, earlier));
       } finally {
-        this.#saveReplies();
+        saver.saveReplies();
         this.node.hidden = true;
       }
-      return `Finished: ${this.#tally.right} of ${counted(this.#tally.total, "request")} right.`;
+      const score = `${this.#tally.right} of ${counted(this.#tally.total, "request")} right`;
+      const where = saver.isProjectOpen ? "" : " Its project is now under Other projects.";
+      return `Finished: ${score}.${where}`;
     };
     const isFinished = await this.#bar.attempt("Running…", run, () => this.start(afresh));
     if (!isFinished && this.#tally.live > 0) {
@@ -66,8 +67,7 @@ export class Running {
     if (total) tally.total = total;
     if (replies) {
       tally.addLiveReply(performance.now());
-      Object.assign(this.#unsaved, replies);
-      this.#timer ||= setTimeout(() => this.#saveReplies(), PAUSE_BEFORE_SAVING);
+      this.#saver?.add(replies);
     }
     tally.addRows(rows);
     const shown = rows.filter((row) => !row.isHeldOut).slice(-ROWS_SHOWN);
@@ -76,16 +76,5 @@ export class Running {
     this.node.hidden = this.#rows.children.length === 0;
     const waiting = pause ? ` The server is rate-limiting. Waiting ${pause} s.` : "";
     this.#bar.showProgress(tally.done / tally.total, tally.describe() + waiting);
-  }
-
-  #saveReplies() {
-    clearTimeout(this.#timer);
-    this.#timer = 0;
-    if (Object.keys(this.#unsaved).length === 0) return;
-    const { judge, work } = this.#bench;
-    const { unfinished } = work;
-    const earlier = unfinished && isSameJudge(unfinished.judge, judge) ? unfinished.replies : {};
-    this.#bench.change({ unfinished: { judge, replies: { ...earlier, ...this.#unsaved } } });
-    this.#unsaved = {};
   }
 }

@@ -27,7 +27,7 @@ export class ToolsView {
     this.#filter.oninput = () => this.#drawList();
     this.node.append(field("System prompt", system.node), field("Find a tool", this.#filter));
     this.node.append(this.#summary, this.#list);
-    drawOnChange([bench], () => system.show(bench.work.system));
+    drawOnChange([bench], () => system.show(bench.project.system));
     drawOnChange([bench.tools], () => this.#draw());
   }
 

@@ -16,7 +16,7 @@ export interface Inputs {
 }
 
 /** Who answers. `own` is missing until the user has named their server. */
-export interface Judge {
+export interface Answerer {
   kind: "course" | "words" | "own";
   own?: OwnModel;
 }
@@ -27,20 +27,29 @@ export type Replies = Record<string, string>;
 /** A finished run. Python scores it again from these, whenever its results are needed. */
 export interface Run extends Inputs {
   startedAt: number;
-  judge: Judge;
+  answerer: Answerer;
   replies: Replies;
   /** How many replies were recorded, live or reused. */
   sources: Record<string, number>;
 }
 
-export interface Work extends Inputs {
+/** A run that was stopped, or that failed, with the live replies that it had got. */
+export interface StoppedRun {
+  startedAt: number;
+  answerer: Answerer;
+  replies: Replies;
+  /** Whether it was started with Run afresh. */
+  afresh: boolean;
+}
+
+export interface Project extends Inputs {
   latest: Run | null;
   /** The run that the latest is compared with. */
   baseline: Run | null;
   /** Whether later runs are compared with this same baseline. */
   keepsBaseline: boolean;
-  /** The replies of a run that was stopped, or that failed. */
-  unfinished: { judge: Judge; replies: Replies } | null;
+  /** Each is kept until its answerer has finished a run. */
+  unfinished: StoppedRun[];
 }
 
 export interface Fault {
@@ -129,23 +138,23 @@ export interface Exports {
   forABaseline?: string;
 }
 
-/** A file that was read, as the changes that it makes to the work. */
+/** A file that was read, as the changes that it makes to the project. */
 export interface Read {
-  changes: Partial<Work>;
+  changes: Partial<Project>;
   warnings: string[];
 }
 
 /** The actions of in_page/workbench/actions.py. Bytes cross in base64. */
 export interface Actions {
-  sample(): Partial<Work>;
-  readTools(work: Inputs, name: string, bytes: string): Read;
-  readRequests(work: Inputs, name: string, bytes: string): Read;
-  tools(work: Inputs): Tools;
-  requests(work: Inputs): LabelledRequest[];
-  changeRequest(work: Inputs, id: string | null, row: object | null): TextFile | null;
-  chat(work: Inputs, judge: Judge, history: string, said: Said): Turn;
-  run(inputs: Inputs & { startedAt: number }, judge: Judge, earlier: Replies): Run;
+  sample(): Partial<Project>;
+  readTools(project: Inputs, name: string, bytes: string, isAnEdit: boolean): Read;
+  readRequests(project: Inputs, name: string, bytes: string): Read;
+  tools(project: Inputs): Tools;
+  requests(project: Inputs): LabelledRequest[];
+  changeRequest(project: Inputs, id: string | null, row: object | null): TextFile | null;
+  chat(project: Inputs, answerer: Answerer, history: string, said: Said): Turn;
+  run(inputs: Inputs & { startedAt: number }, answerer: Answerer, earlier: Replies): Run;
   results(latest: Run, baseline: Run | null): Results;
-  exports(work: Work, judge: Judge): Exports;
-  export(work: Work, judge: Judge, name: string): string;
+  exports(project: Project, answerer: Answerer): Exports;
+  export(project: Project, answerer: Answerer, name: string): string;
 }

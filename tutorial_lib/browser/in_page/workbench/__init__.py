@@ -1,1 +1,1 @@
-"""The Workbench's Python. The page stores the work, and sends what each action needs of it."""
+"""The Workbench's Python. The page stores the project, and sends what each action needs of it."""

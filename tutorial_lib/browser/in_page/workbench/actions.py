@@ -43,7 +43,8 @@ async def carry_out(action: str, data: str, page: Page, emit: Callable[[str], No
     except Exception as error:
         # Left to rise, it would end Python, and every other part of the page with it.
         cause = "".join(traceback.format_exception_only(error)).strip()
-        return json.dumps({"problem": f"The Workbench failed unexpectedly. {cause}"})
+        problem = f"The Workbench failed unexpectedly. {cause}"
+        return json.dumps({"problem": problem, "isPythonsFault": True})
 
 
 async def _results(latest: Json, baseline: Json | None) -> Json:

@@ -24,21 +24,21 @@ Replies = dict[str, str]
 SOURCES = {"recorded": "from a recording", "live": "live", "reused": "kept from an earlier run"}
 
 
-def model_name(judge: Json) -> str | None:
-    """The name of the model that a `Judge` of workbench/types.d.ts names, if it is a model."""
-    if judge["kind"] == "words":
+def model_name(answerer: Json) -> str | None:
+    """The name of the model that an `Answerer` of workbench/types.d.ts names, if it is a model."""
+    if answerer["kind"] == "words":
         return None
-    return NAME if judge["kind"] == "course" else str(judge["own"]["model"])
+    return NAME if answerer["kind"] == "course" else str(answerer["own"]["model"])
 
 
-async def ask(judge: Json, page: Page, request: Request) -> tuple[Reply, str]:
-    """The judge's reply, and which of `SOURCES` it came from."""
-    if judge["kind"] == "words":
+async def ask(answerer: Json, page: Page, request: Request) -> tuple[Reply, str]:
+    """The answerer's reply, and which of `SOURCES` it came from."""
+    if answerer["kind"] == "words":
         return await WordMatcher().complete(request), "live"
-    if judge["kind"] == "own":
+    if answerer["kind"] == "own":
         from ..own_model import OwnModel  # Late, because the wire formats take a while to load.
 
-        return await OwnModel(page, judge["own"]).complete(request), "live"
+        return await OwnModel(page, answerer["own"]).complete(request), "live"
     if recorded := _sample_recording().reply_to(request):
         return recorded, "recorded"
     if not await current_engine().is_downloaded():
@@ -46,17 +46,17 @@ async def ask(judge: Json, page: Page, request: Request) -> tuple[Reply, str]:
     return await local_model().complete(request), "live"
 
 
-class KeepingModel:
-    """Asks the judge only for the replies that are not among `earlier`, and keeps every answer.
+class ReusingModel:
+    """Asks only for the replies that are not among `earlier`, and keeps every answer.
 
     Attributes:
         sources: How many replies came from each of `SOURCES`.
     """
 
     def __init__(
-        self, judge: Json, page: Page, earlier: Replies, on_live_reply: Callable[[Replies], None]
+        self, answerer: Json, page: Page, earlier: Replies, on_live_reply: Callable[[Replies], None]
     ) -> None:
-        self._judge = judge
+        self._answerer = answerer
         self._page = page
         self._earlier = earlier
         self._on_live_reply = on_live_reply
@@ -65,13 +65,12 @@ class KeepingModel:
 
     async def complete(self, request: Request) -> Reply:
         key = fingerprint(request)
-        earlier = json.loads(self._earlier.get(key, "{}"))
-        if "calls" in earlier:
+        if earlier := _reply_in(self._earlier, key):
             self.replies[key] = self._earlier[key]
             self.sources["reused"] += 1
-            return reply_from_data(earlier)
+            return earlier
         try:
-            reply, source = await ask(self._judge, self._page, request)
+            reply, source = await ask(self._answerer, self._page, request)
         except ProviderError as error:
             self.replies[key] = json.dumps({"refused": str(error)})
             raise
@@ -84,17 +83,25 @@ class KeepingModel:
         return reply
 
 
-class KeptModel:
+class FinishedRunModel:
     """Answers as a finished run was answered."""
 
     def __init__(self, replies: Replies) -> None:
         self._replies = replies
 
     async def complete(self, request: Request) -> Reply:
-        kept = json.loads(self._replies.get(fingerprint(request), "{}"))
-        if "calls" in kept:
-            return reply_from_data(kept)
-        raise ProviderError(kept.get("refused", "Its reply was not kept."), about_this_request=True)
+        key = fingerprint(request)
+        if reply := _reply_in(self._replies, key):
+            return reply
+        if key not in self._replies:
+            raise ProviderError("Its reply was not kept.", about_this_request=True)
+        raise ProviderError(json.loads(self._replies[key])["refused"], about_this_request=True)
+
+
+def _reply_in(replies: Replies, key: str) -> Reply | None:
+    """The reply to a request, or `None` if it was refused or was never asked."""
+    data = json.loads(replies.get(key, "{}"))
+    return reply_from_data(data) if "calls" in data else None
 
 
 @cache

@@ -16,14 +16,14 @@ from .answering import SOURCES, ask, model_name
 from .inputs import Inputs
 
 
-async def take_turn(work: Json, judge: Json, history: str, said: Json, page: Page) -> Json:
+async def take_turn(project: Json, answerer: Json, history: str, said: Json, page: Page) -> Json:
     """The `Turn` of workbench/types.d.ts that follows what the user said.
 
     Args:
         history: That of the turn before, or "[]" to start a conversation.
         said: A `message`, or the `results` of the last reply's calls.
     """
-    inputs = Inputs(work)
+    inputs = Inputs(project)
     earlier = [message_from_data(data) for data in json.loads(history)]
     messages = [*earlier, *_as_messages(said, earlier)]
 
@@ -31,12 +31,12 @@ async def take_turn(work: Json, judge: Json, history: str, said: Json, page: Pag
     own_names = {sent: own for own, sent in sent_names.items()}
     sent_messages = [with_renamed_calls(message, sent_names) for message in messages]
     request = Request(inputs.system, sent_messages, renamed_tools(inputs.tools, sent_names))
-    reply, source = await ask(judge, page, request)
+    reply, source = await ask(answerer, page, request)
     reply = with_renamed_calls(reply, own_names)
     # A result names its call by id, and some servers leave ids out or repeat them.
     reply = with_unique_ids(reply, MemoryContextStore(messages), given={})
 
-    model = model_name(judge)
+    model = model_name(answerer)
     problem = Judge(inputs.tools).outcome(Example("", None), reply).problem
     return {
         "said": said,

@@ -17,7 +17,7 @@ from ....evaluation.writing import requests_as_csv, requests_as_json_lines, tool
 from ....models.local.transport import local_model
 from ....models.recording import RecordingTransport
 from ..calls import Json
-from .answering import KeptModel
+from .answering import FinishedRunModel
 from .inputs import Inputs
 from .running import findings_of
 
@@ -26,16 +26,16 @@ REPLIES = "replies.jsonl"
 """The course's model rounds differently in a terminal, so only these give the very same figures."""
 
 
-async def list_exports(work: Json, judge: Json) -> Json:
+async def list_exports(project: Json, answerer: Json) -> Json:
     """The names of the files that can be exported, and the commands to run on them."""
-    names = list(_input_files(work))
+    names = list(_input_files(project))
     commands = {}
-    command = _command(names, judge)
-    if latest := work["latest"]:
+    command = _command(names, answerer)
+    if latest := project["latest"]:
         names += ["report.html", "report.json"]
-        if (await findings_of(latest, work["baseline"])).comparison:
+        if (await findings_of(latest, project["baseline"])).comparison:
             names.append("baseline.json")
-        if latest["judge"]["kind"] == "course":
+        if latest["answerer"]["kind"] == "course":
             names.append(REPLIES)
     if command:
         gate = ["--baseline", "report.json", "--max-broken", "0"] if latest else []
@@ -48,32 +48,32 @@ async def list_exports(work: Json, judge: Json) -> Json:
     return {"names": names, **commands}
 
 
-async def export_file(work: Json, judge: Json, name: str) -> str:
+async def export_file(project: Json, answerer: Json, name: str) -> str:
     """One file's bytes in base64. The archive holds them all, and the command for CI."""
     if name != ARCHIVE:
-        return base64.b64encode(await _content_of(name, work)).decode()
-    listed = await list_exports(work, judge)
+        return base64.b64encode(await _content_of(name, project)).decode()
+    listed = await list_exports(project, answerer)
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as files:
         for each in listed["names"]:
-            files.writestr(each, await _content_of(each, work))
+            files.writestr(each, await _content_of(each, project))
         if "forCi" in listed:
             files.writestr("evaluate.sh", listed["forCi"] + "\n")
     return base64.b64encode(archive.getvalue()).decode()
 
 
-async def _content_of(name: str, work: Json) -> bytes:
+async def _content_of(name: str, project: Json) -> bytes:
     if name == REPLIES:
-        return await _recording_of(work["latest"])
+        return await _recording_of(project["latest"])
     if name == "report.html":
-        findings = await findings_of(work["latest"], work["baseline"])
+        findings = await findings_of(project["latest"], project["baseline"])
         return findings_html(findings).encode(errors="backslashreplace")
     if name == "report.json":
-        findings = await findings_of(work["latest"], work["baseline"])
+        findings = await findings_of(project["latest"], project["baseline"])
     elif name == "baseline.json":
-        findings = await findings_of(work["baseline"])
+        findings = await findings_of(project["baseline"])
     else:
-        return _input_files(work)[name]
+        return _input_files(project)[name]
     return (json.dumps(findings.as_data(), indent=2) + "\n").encode()
 
 
@@ -82,13 +82,15 @@ async def _recording_of(run: Json) -> bytes:
     inputs = Inputs(run)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, REPLIES)
-        model = RecordingTransport(KeptModel(run["replies"]), path, recording_notes(local_model()))
+        model = RecordingTransport(
+            FinishedRunModel(run["replies"]), path, recording_notes(local_model())
+        )
         await evaluate_calls(model, inputs.tools, inputs.examples, system=inputs.system)
         return path.read_bytes()
 
 
-def _input_files(work: Json) -> dict[str, bytes]:
-    inputs = Inputs(work)
+def _input_files(project: Json) -> dict[str, bytes]:
+    inputs = Inputs(project)
     files = {"tools.json": tools_as_json(inputs.tools).encode()}
     # Requests that do not fit the tools are left out. The page says what is wrong with them.
     with suppress(InputError):
@@ -109,15 +111,15 @@ def _requests_file(inputs: Inputs) -> dict[str, bytes]:
     return {"requests.jsonl": requests_as_json_lines(examples).encode()}
 
 
-def _command(file_names: list[str], judge: Json) -> list[str] | None:
+def _command(file_names: list[str], answerer: Json) -> list[str] | None:
     requests = [name for name in file_names if name.startswith("requests.")]
     if not requests:
         return None
     system = ["--system", "@system.txt"] if "system.txt" in file_names else []
-    return ["toolcourse", "eval", "tools.json", *requests, "--model", _setting(judge), *system]
+    return ["toolcourse", "eval", "tools.json", *requests, "--model", _setting(answerer), *system]
 
 
-def _setting(judge: Json) -> str:
-    if judge["kind"] == "own":
-        return "{api}:{model}@{address}".format_map(judge["own"])
-    return "local" if judge["kind"] == "course" else "words"
+def _setting(answerer: Json) -> str:
+    if answerer["kind"] == "own":
+        return "{api}:{model}@{address}".format_map(answerer["own"])
+    return "local" if answerer["kind"] == "course" else "words"

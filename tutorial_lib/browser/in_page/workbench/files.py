@@ -16,8 +16,8 @@ STARTS_OF_PYTHON = ("import ", "from ", "def ", "async def ", "@")
 STARTS_OF_A_SERVER = ("http://", "https://", "npx ", "uvx ", "node ", "python", "docker ")
 
 
-def read_tools_file(work: Json, name: str, content: str) -> Json:
-    """The changes to make to the work, and any warnings. `content` is in base64."""
+def read_tools_file(project: Json, name: str, content: str, is_an_edit: bool = False) -> Json:
+    """The changes to make to the project, and any warnings. `content` is in base64."""
     data = base64.b64decode(content)
     if name.lower().endswith(REQUEST_SUFFIXES):
         raise InputError(f"{name} looks like a file of requests. Add it under Requests.")
@@ -32,16 +32,17 @@ def read_tools_file(work: Json, name: str, content: str) -> Json:
     changes: Json = {"tools": {"name": name, "text": text}, "descriptions": {}}
 
     # The sample's requests are of no use with other tools, and would only show as errors.
-    has_the_samples_requests = work["requests"] == _sample_file(help_desk.REQUESTS)
-    if has_the_samples_requests and set(Inputs(work).tool_names) - {tool.name for tool in tools}:
+    # An edit keeps them, because no copy is made of the project that it changes.
+    may_drop_requests = not is_an_edit and project["requests"] == _sample_file(help_desk.REQUESTS)
+    if may_drop_requests and set(Inputs(project).tool_names) - {tool.name for tool in tools}:
         changes |= {"requests": None, "latest": None, "baseline": None}
     return {"changes": changes, "warnings": warnings}
 
 
-def read_requests_file(work: Json, name: str, content: str) -> Json:
-    """The same for requests. Their labels are checked against the work's tools."""
+def read_requests_file(project: Json, name: str, content: str) -> Json:
+    """The same for requests. Their labels are checked against the project's tools."""
     text = decode(base64.b64decode(content), name)
-    examples_in(text, name, Inputs(work).tool_names)
+    examples_in(text, name, Inputs(project).tool_names)
     return {"changes": {"requests": {"name": name, "text": text}}, "warnings": []}
 
 
@@ -52,8 +53,8 @@ def sample() -> Json:
     }
 
 
-def suggested_descriptions(work: Json) -> dict[str, str]:
-    is_the_sample = work["tools"] == _sample_file(help_desk.TOOLS)
+def suggested_descriptions(project: Json) -> dict[str, str]:
+    is_the_sample = project["tools"] == _sample_file(help_desk.TOOLS)
     return help_desk.SUGGESTED_DESCRIPTIONS if is_the_sample else {}
 
 

@@ -1,4 +1,4 @@
-"""List the work's requests, and add, change or remove one."""
+"""List the project's requests, and add, change or remove one."""
 
 import json
 from typing import Any
@@ -14,7 +14,7 @@ from .inputs import Inputs
 EDITED_FILE = "requests.jsonl"
 
 
-def list_requests(work: Json) -> list[Json]:
+def list_requests(project: Json) -> list[Json]:
     return [
         {
             "id": _id_of(example),
@@ -22,18 +22,18 @@ def list_requests(work: Json) -> list[Json]:
             "right": [example.tool, *example.also_right],
             "isHeldOut": bool(HELD_OUT.fullmatch(example.split)),
         }
-        for example in Inputs(work).examples
+        for example in Inputs(project).examples
     ]
 
 
-def change_request(work: Json, request_id: str | None, row: Json | None) -> Json | None:
-    """The work's new file of requests, or `None` if none are left.
+def change_request(project: Json, request_id: str | None, row: Json | None) -> Json | None:
+    """The project's new file of requests, or `None` if none are left.
 
     Args:
         request_id: The request to change or remove. Without one, `row` is added.
         row: What the form holds, as a row of a JSON Lines file. Without one, this removes.
     """
-    inputs = Inputs(work)
+    inputs = Inputs(project)
     examples = list(inputs.examples)
     new_examples = [] if row is None else [_example_from(row, inputs)]
     if request_id is None:

@@ -15,10 +15,10 @@ from .files import suggested_descriptions
 from .inputs import Inputs
 
 
-def tools_view(work: Json) -> Json:
-    inputs = Inputs(work)
+def tools_view(project: Json) -> Json:
+    inputs = Inputs(project)
     before_any_run = Findings(None, inputs.tools, Report([]))
-    suggestions = suggested_descriptions(work)
+    suggestions = suggested_descriptions(project)
     tools = [
         {
             "name": tool.name,

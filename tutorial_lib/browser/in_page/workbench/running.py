@@ -9,7 +9,7 @@ from ....evaluation.model_run import evaluate_by_words, evaluate_calls, require_
 from ....evaluation.pacing import DEFAULT_CONCURRENCY
 from ....evaluation.scoring import Outcome, Report
 from ..calls import Json, Page
-from .answering import KeepingModel, KeptModel, Replies, model_name
+from .answering import FinishedRunModel, Replies, ReusingModel, model_name
 from .inputs import Inputs
 from .results import row_view
 
@@ -23,7 +23,7 @@ Tell = Callable[[Json], None]
 _reports: dict[str, Report] = {}
 
 
-async def run(inputs: Json, judge: Json, earlier: Replies, page: Page, tell: Tell) -> Json:
+async def run(inputs: Json, answerer: Json, earlier: Replies, page: Page, tell: Tell) -> Json:
     """Score every request, and return the `Run` for the page to store."""
     given = Inputs(inputs)
     tell({"total": len(given.require_examples())})
@@ -31,8 +31,8 @@ async def run(inputs: Json, judge: Json, earlier: Replies, page: Page, tell: Tel
     def show(rows: list[Row]) -> None:
         tell({"rows": [row_view(row) for row in rows]})
 
-    model = KeepingModel(judge, page, earlier, lambda replies: tell({"replies": replies}))
-    if judge["kind"] == "words":
+    model = ReusingModel(answerer, page, earlier, lambda replies: tell({"replies": replies}))
+    if answerer["kind"] == "words":
         report = await _score_by_words(given, show)
     else:
         report = await evaluate_calls(
@@ -40,12 +40,12 @@ async def run(inputs: Json, judge: Json, earlier: Replies, page: Page, tell: Tel
             given.tools,
             given.examples,
             system=given.system,
-            concurrency=1 if judge["kind"] == "course" else DEFAULT_CONCURRENCY,
+            concurrency=1 if answerer["kind"] == "course" else DEFAULT_CONCURRENCY,
             on_row=lambda row: show([row]),
             on_pause=lambda seconds: tell({"pause": seconds}),
         )
     require_a_score(report)
-    finished = {**inputs, "judge": judge, "replies": model.replies, "sources": model.sources}
+    finished = {**inputs, "answerer": answerer, "replies": model.replies, "sources": model.sources}
     _remember(finished, report)
     return finished
 
@@ -59,17 +59,17 @@ async def findings_of(latest: Json, baseline: Json | None = None) -> Findings:
         if not any(row.example.key in before for row in report.rows):
             before = None
     reused = latest["sources"].get("reused", 0)
-    return Findings(model_name(latest["judge"]), Inputs(latest).tools, report, reused, before)
+    return Findings(model_name(latest["answerer"]), Inputs(latest).tools, report, reused, before)
 
 
 async def _report_of(finished: Json) -> Report:
     report = _reports.get(_key_of(finished))
     if report is None:
         given = Inputs(finished)
-        if finished["judge"]["kind"] == "words":
+        if finished["answerer"]["kind"] == "words":
             report = await evaluate_by_words(given.tools, given.examples)
         else:
-            model = KeptModel(finished["replies"])
+            model = FinishedRunModel(finished["replies"])
             report = await evaluate_calls(model, given.tools, given.examples, system=given.system)
         require_a_score(report)
     _remember(finished, report)

@@ -1,31 +1,31 @@
-// The work that is not open: what a file, the sample or Start over replaced, and what was imported.
+// The projects that are not open: those that another replaced, and those that were imported.
 /** @import { Bench } from "./bench.js" */
-/** @import { Saved } from "./saved-work.js" */
+/** @import { Saved } from "./saved-projects.js" */
 import { counted, make, setText } from "../page/dom.js";
-import { deleteWork } from "./saved-work.js";
+import { deleteProject } from "./saved-projects.js";
 import { controls, drawOnChange, hint, quietButton } from "./widgets.js";
 
 /** @param {Bench} bench */
-export function otherWorkView(bench) {
+export function otherProjectsView(bench) {
   const title = make("summary");
   const list = make("ul", { className: "items" });
   const fields = make("fieldset", {}, list);
-  const node = make("details", { className: "other-work" }, title, fields);
+  const node = make("details", { className: "other-projects" }, title, fields);
 
   /** @param {Saved} saved */
-  function item({ key, at, work }) {
+  function item({ key, at, project }) {
     const name =
-      [work.tools?.name, work.requests?.name].filter(Boolean).join(" and ") || "No files";
-    const edits = counted(Object.keys(work.descriptions).length, "edited description");
+      [project.tools?.name, project.requests?.name].filter(Boolean).join(" and ") || "No files";
+    const edits = counted(Object.keys(project.descriptions).length, "edited description");
     const about = hint(`${new Date(at).toLocaleString()}, ${edits}`);
     const open = () => {
       title.focus();
-      bench.open(work);
+      bench.open(project);
     };
     const remove = () => {
       if (!confirm(`Delete the project on ${name} from this browser?`)) return;
       title.focus();
-      deleteWork(key);
+      deleteProject(key);
     };
     const buttons = controls(
       quietButton("Open", open, `Open: ${name}`),
@@ -36,12 +36,12 @@ export function otherWorkView(bench) {
 
   let drawn = "";
   drawOnChange([bench], () => {
-    const { otherWork, isBusy } = bench;
-    node.hidden = otherWork.length === 0;
+    const { otherProjects, isBusy } = bench;
+    node.hidden = otherProjects.length === 0;
     fields.disabled = isBusy;
-    setText(title, `Other projects: ${otherWork.length}`);
-    const listed = otherWork.map(({ key, at }) => `${key} ${at}`).join();
-    if (listed !== drawn) list.replaceChildren(...otherWork.map(item));
+    setText(title, `Other projects: ${otherProjects.length}`);
+    const listed = otherProjects.map(({ key, at }) => `${key} ${at}`).join();
+    if (listed !== drawn) list.replaceChildren(...otherProjects.map(item));
     drawn = listed;
   });
   return node;
