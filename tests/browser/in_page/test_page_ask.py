@@ -12,7 +12,7 @@ PASSAGE = {
     "url": "notebooks/01-safety/#guards",
     "paragraphs": ["A guard checks a call before it runs."],
     "pointers": [],
-    "code_words": "",
+    "other_words": "",
 }
 
 
