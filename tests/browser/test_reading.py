@@ -86,7 +86,7 @@ def test_a_lesson_copies_as_markdown(visitor):
 @pytest.mark.parametrize("viewport", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_nothing_moves_when_the_editors_arrive(visitor, server, viewport):
     heights = "[...document.querySelectorAll('.cell')].map((cell) => cell.offsetHeight)"
-    server.refused.append("vendor.js")
+    server.refused.append("codemirror.js")
     page = visit(visitor(python=False, faults_expected=True, viewport=viewport))
     before = page.evaluate(heights)
     server.refused.clear()

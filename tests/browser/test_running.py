@@ -66,7 +66,7 @@ def test_break_it_fails_the_check_and_restores_the_learners_own_code(visitor):
 
 
 def test_an_editor_that_arrives_during_a_break_is_locked(visitor, server):
-    server.refused.append("vendor.js")
+    server.refused.append("codemirror.js")
     page = visit(visitor(faults_expected=True))
     press(page.locator(".cell.is-check").first, "Break it")
     expect(page.get_by_role("button", name="Retry")).to_be_visible()
@@ -88,7 +88,7 @@ def test_an_exercise_gives_hints_one_at_a_time_and_can_be_solved(visitor):
 
 
 @pytest.mark.parametrize(
-    "part", ["pyodide.asm.wasm", "start.zip", "packages.compiled", "vendor.js", "worker.js"]
+    "part", ["pyodide.asm.wasm", "start.zip", "packages.compiled", "dompurify.js", "worker.js"]
 )
 def test_a_runtime_that_fails_to_load_says_so_and_can_be_retried(visitor, server, part):
     server.refused.append(part)

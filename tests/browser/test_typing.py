@@ -26,7 +26,7 @@ COUNT_MESSAGES = """
 
 
 def test_a_key_that_misses_the_editor_stays_on_the_page(visitor, server):
-    server.refused.append("vendor.js")
+    server.refused.append("codemirror.js")
     page = visit(visitor(python=False, faults_expected=True))
     cell = code_cell(page)
     for target in (cell.locator(".code pre"), cell.get_by_role("button", name="Reset")):

@@ -26,7 +26,8 @@ def notices(site):
 def test_every_wheel_and_the_editor_have_their_own_notice(notices):
     requirements = (TOOLCHAIN / "requirements.txt").read_text("utf-8").split()
     wheels = [line.partition("==")[0] for line in requirements]
-    imported = re.findall(r'from "(.+)"', (TOOLCHAIN / "vendor.js").read_text("utf-8"))
+    bundles = "".join(path.read_text("utf-8") for path in TOOLCHAIN.glob("*.js"))
+    imported = re.findall(r'from "(.+)"', bundles)
     indirect = ["@lezer/python", "style-mod", "w3c-keyname"]
     for name in [*wheels, *imported, *indirect]:
         assert "copyright" in notices[name].lower(), name

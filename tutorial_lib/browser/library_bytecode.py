@@ -10,21 +10,19 @@ from .runtime import TOOLCHAIN
 from .steps import RuntimeUnavailableError, run_step
 
 
-def library_bytecode(library_json: str, runtime: Path) -> bytes:
+def library_bytecode(sources: dict[str, str], runtime: Path) -> bytes:
     """What the page loads as library.zst. If it is empty, the page compiles the source itself."""
-    # A null stands for a file that is fetched, and compiled, only when Python opens it.
-    files = {name: text for name, text in json.loads(library_json).items() if text is not None}
     try:
-        return _compile(files, runtime)
+        return _compile(sources, runtime)
     except RuntimeUnavailableError as error:
         print(f"Python in the page will start a little later. {error}", file=sys.stderr)
         return b""
 
 
-def _compile(files: dict[str, str], runtime: Path) -> bytes:
+def _compile(sources: dict[str, str], runtime: Path) -> bytes:
     command: list[str | Path] = [ensure_node().node, TOOLCHAIN / "compile-library.mjs", runtime]
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        (work / "library.json").write_text(json.dumps(files), "utf-8")
+        (work / "library.json").write_text(json.dumps(sources), "utf-8")
         run_step("Compiling the library", command, work, advice="Look for a syntax error.")
         return (work / "library.zst").read_bytes()

@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ..core.messages import CompletionTransport, Message, Reply, Request, ToolSpec
+from ..core.tool import to_model_tools
 from ..mcp.names import legal_names
 from ..models import ProviderError
 from ..models.setting import NamedModel
-from ..models.stand_ins.ranking import choose_by_description
+from ..models.stand_ins.ranking import chooser_among
 from .errors import InputError
 from .examples import Example
 from .judge import Judge
@@ -88,7 +89,8 @@ async def evaluate_calls(
 async def evaluate_by_words(tools: Tools, examples: Iterable[Example]) -> Report:
     """Score the word-matching stand-in. It makes one call, with no arguments worth checking."""
     plain = [replace(example, arguments=None, forbidden=()) for example in examples]
-    return await evaluate(choose_by_description, tools, plain)
+    choose = chooser_among(to_model_tools(tools))
+    return await evaluate(lambda message, _: choose(message), tools, plain)
 
 
 def recording_notes(model: NamedModel) -> dict[str, str]:

@@ -138,7 +138,7 @@ class _OutputLimit:
 
 def _learners_traceback(error: BaseException) -> str:
     """The traceback with only the frames of cells. A learner did not write the others."""
-    report = traceback.TracebackException.from_exception(error)
+    report = traceback.TracebackException.from_exception(error, lookup_lines=False)
     to_trim = [report]
     while to_trim:
         each = to_trim.pop()

@@ -34,10 +34,9 @@ ALSO_IN_THE_PAGE = (
     "ask/tutor.py",
 )
 FETCHED_WHEN_OPENED = re.compile(
-    r"tutorial_lib/samples/recordings/([^/]+\.jsonl?|.+\.vectors\.json)"
-    r"|tutorial_lib/(ask/[a-z_]+|browser/in_page/ask)(?<!__init__)\.py"
+    r"tutorial_lib/samples/recordings/([^/]+\.jsonl?|.+\.vectors\.json)|.+\.py"
 )
-"""Large recordings that few lessons read, and Ask, which no cell needs."""
+"""Large recordings that few lessons read, and source code, since the page runs its bytecode."""
 SCRIPT_FOLDERS = ["page", "worker", "live", "model", "ask", "workbench"]
 SCRIPTS_OF_EVERY_PAGE = [
     "ask.js",

@@ -2,7 +2,7 @@
 /** @import { Result } from "../page/lesson-state.js" */
 import { find, setText } from "../page/dom.js";
 import { Kernel, Stopped } from "../page/kernel.js";
-import { loadVendor } from "../page/libraries.js";
+import { sanitiser } from "../page/libraries.js";
 import { OutputArea } from "../page/output.js";
 import { newTurn, takeTurn } from "./chat-turn.js";
 import { downloads } from "./download.js";
@@ -66,7 +66,7 @@ export class HomeDemo {
     }
     setText(this.#status, "Starting Python…");
     this.#stop.hidden = false;
-    await Promise.all([this.#kernel.start(), loadVendor()]);
+    await Promise.all([this.#kernel.start(), sanitiser.load()]);
     await this.#kernel.run({ source: OPEN_A_CHAT, label: "home" }, () => {});
     setText(this.#status, "Waiting for the agent…");
     const isAnswered = await takeTurn(this.#kernel, turn, () => this.#output.draw(turn.result));

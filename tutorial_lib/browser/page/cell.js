@@ -38,10 +38,10 @@ export class CellView {
     this.#draw();
   }
 
-  /** @param {import("./libraries.js").Vendor} vendor */
-  mountEditor(vendor) {
+  /** @param {import("./libraries.js").CodeMirror} codeMirror */
+  mountEditor(codeMirror) {
     if (this.#editor) return;
-    this.#editor = new Editor(vendor, find(this.node, ".code"), {
+    this.#editor = new Editor(codeMirror, find(this.node, ".code"), {
       text: this.#cell.draft.text,
       label: `Code of ${this.#cell.data.label}`,
       onEdit: (text) => this.#state.edit(this.#cell, text),

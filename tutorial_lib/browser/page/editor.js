@@ -2,7 +2,7 @@
 import { find } from "./dom.js";
 
 /**
- * @typedef {import("./libraries.js").Vendor} Vendor
+ * @typedef {import("./libraries.js").CodeMirror} CodeMirror
  * @typedef {import("./python-text.js").BrokenCode} BrokenCode
  * @typedef {import("@codemirror/state").Extension} Extension
  * @typedef {{ text: string, label: string, onEdit: (text: string) => void, onRun: () => void }} Options
@@ -14,7 +14,7 @@ const CARET_MARGIN = 8;
 /** @type {Extension | undefined} */
 let sharedExtensions;
 
-/** @param {Vendor} cm */
+/** @param {CodeMirror} cm */
 function makeSharedExtensions(cm) {
   const { tags } = cm;
   // The same classes as Pygments gives the static code.
@@ -52,7 +52,7 @@ export class Editor {
   #learnersState;
 
   /**
-   * @param {Vendor} cm
+   * @param {CodeMirror} cm
    * @param {HTMLElement} place
    * @param {Options} options
    */

@@ -7,9 +7,9 @@ import { browserSavesData, whenIdle } from "./dom.js";
 import { setUpDownloads } from "./downloads.js";
 import { Kernel } from "./kernel.js";
 import { LessonState } from "./lesson-state.js";
-import { loadVendor } from "./libraries.js";
+import { sanitiser } from "./libraries.js";
 import { LiveModel } from "./live-model.js";
-import { mountAll, mountWhenNeeded } from "./mounting.js";
+import { mountAll, mountWhenApproached } from "./mounting.js";
 import { setUpQuiz } from "./quiz.js";
 import { RunBar } from "./run-bar.js";
 import { Runner } from "./runner.js";
@@ -59,7 +59,7 @@ class LessonPage {
   constructor(state, kernel) {
     this.#state = state;
     this.#kernel = kernel;
-    this.#runner = new Runner(state, kernel, loadVendor);
+    this.#runner = new Runner(state, kernel, () => sanitiser.load());
     this.#bar = new RunBar({
       onRunAll: () => this.#runAll(),
       onStop: () => {
@@ -100,7 +100,7 @@ class LessonPage {
       control.removeAttribute("disabled");
     }
     whenIdle(() => {
-      for (const view of this.#cellViews) mountWhenNeeded(view);
+      for (const view of this.#cellViews) mountWhenApproached(view);
       this.#live.addChatBoxes();
       if (browserSavesData()) this.#mountEditors();
       else this.#warmUp();
@@ -110,7 +110,7 @@ class LessonPage {
   /** Start Python while the learner reads. Once they run something, that run reports instead. */
   async #warmUp() {
     try {
-      await Promise.all([this.#kernel.start(), loadVendor()]);
+      await Promise.all([this.#kernel.start(), sanitiser.load()]);
       if (!this.#hasRun) this.#bar.say("Python is ready.");
       this.#live.readAhead();
     } catch (error) {

@@ -1,30 +1,45 @@
-// Loads CodeMirror and DOMPurify, which the runtime holds as one file. Reading never waits for it.
+// Loads CodeMirror and DOMPurify from the runtime. Reading never waits for them.
 import { runtime } from "./course.js";
 
-/** @typedef {typeof import("../toolchain/vendor.js")} Vendor */
+/** @typedef {typeof import("../toolchain/codemirror.js")} CodeMirror */
 
-/** @type {Promise<Vendor> | undefined} */
-let loading;
-/** @type {Vendor | undefined} */
-let loaded;
+/** @template Module */
+class Library {
+  #address;
+  /** @type {Promise<Module> | undefined} */
+  #loading;
+  /** @type {Module | undefined} */
+  #loaded;
 
-/** @param {string} query */
-async function importVendor(query) {
-  /** @type {Vendor} */
-  const vendor = await import(`../../${runtime}/vendor.js${query}`);
-  loaded = vendor;
-  return vendor;
+  /** @param {string} file */
+  constructor(file) {
+    this.#address = `../../${runtime}/${file}`;
+  }
+
+  /** Load it, or try again if the last attempt failed. */
+  load() {
+    // A browser remembers a failed import by its address, so each new attempt needs a new one.
+    const tryAgain = () => this.#import(`${this.#address}?${Date.now()}`);
+    this.#loading = this.#loading ? this.#loading.catch(tryAgain) : this.#import(this.#address);
+    return this.#loading;
+  }
+
+  /** For code that runs only after `load` has succeeded. */
+  get loaded() {
+    if (!this.#loaded) throw new Error(`${this.#address} has not loaded.`);
+    return this.#loaded;
+  }
+
+  /** @param {string} address */
+  async #import(address) {
+    /** @type {Module} */
+    const module = await import(address);
+    this.#loaded = module;
+    return module;
+  }
 }
 
-/** Load the libraries, or try again if the last attempt failed. */
-export function loadVendor() {
-  // A browser remembers a failed import by its address, so each new attempt needs a new one.
-  loading = loading ? loading.catch(() => importVendor(`?${Date.now()}`)) : importVendor("");
-  return loading;
-}
-
-/** The libraries, for code that runs only after `loadVendor` has succeeded. */
-export function loadedVendor() {
-  if (!loaded) throw new Error("The editor's libraries have not loaded.");
-  return loaded;
-}
+/** @type {Library<CodeMirror>} */
+export const codeMirror = new Library("codemirror.js");
+/** @type {Library<typeof import("../toolchain/dompurify.js")>} */
+export const sanitiser = new Library("dompurify.js");

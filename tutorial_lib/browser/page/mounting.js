@@ -1,6 +1,6 @@
-// Decides when each cell gets its editor. Those out of sight wait, so as not to slow Python down.
+// Decides when each cell gets its editor. They wait for Python, so as not to slow it down.
 import { whenIdle } from "./dom.js";
-import { loadVendor } from "./libraries.js";
+import { codeMirror } from "./libraries.js";
 
 /** @typedef {import("./cell.js").CellView} CellView */
 
@@ -9,21 +9,17 @@ import { loadVendor } from "./libraries.js";
  * @param {CellView} view
  */
 async function mount(view) {
-  const vendor = await loadVendor().catch(() => null);
-  if (vendor) view.mountEditor(vendor);
-  return vendor !== null;
+  const library = await codeMirror.load().catch(() => null);
+  if (library) view.mountEditor(library);
+  return library !== null;
 }
 
 /**
- * Give a cell its editor when it scrolls into sight or takes the focus.
+ * Give a cell its editor at once if the pointer or the focus comes to it.
  * @param {CellView} view
  */
-export function mountWhenNeeded(view) {
-  const observer = new IntersectionObserver(async (changes) => {
-    const isInSight = changes.some((change) => change.isIntersecting);
-    if (isInSight && (await mount(view))) observer.disconnect();
-  });
-  observer.observe(view.node);
+export function mountWhenApproached(view) {
+  view.node.addEventListener("pointerenter", () => mount(view));
   view.node.addEventListener("focusin", () => mount(view));
 }
 

@@ -1,7 +1,7 @@
 // The area under a cell. What Python prints stays text; only its pictures are markup.
 import { make } from "./dom.js";
 import { neededDownload } from "./lesson-state.js";
-import { loadedVendor } from "./libraries.js";
+import { sanitiser } from "./libraries.js";
 
 /**
  * @typedef {import("./lesson-state.js").Result} Result
@@ -38,7 +38,7 @@ function activityView({ label, done = 0, total, text }) {
 /** @param {string} html */
 function picture(html) {
   // Code can come from an imported file, so even a picture might hold a script.
-  return loadedVendor().DOMPurify.sanitize(html, {
+  return sanitiser.loaded.DOMPurify.sanitize(html, {
     RETURN_DOM_FRAGMENT: true,
     FORBID_TAGS: ["style", "img", "image", "form"],
   });

@@ -10,8 +10,8 @@ for (const name of ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"]) {
   copyFileSync(`node_modules/pyodide/${name}`, `runtime/${name}`);
 }
 const { metafile } = buildSync({
-  entryPoints: ["vendor.js"],
-  outfile: "runtime/vendor.js",
+  entryPoints: ["codemirror.js", "dompurify.js"],
+  outdir: "runtime",
   bundle: true,
   minify: true,
   format: "esm",

@@ -7,7 +7,6 @@ from compression import zstd
 
 
 def compile_library(library_json: str) -> bytes:
-    files = json.loads(library_json)
-    sources = {path: text.encode() for path, text in files.items() if path.endswith(".py")}
+    sources = {path: text.encode() for path, text in json.loads(library_json).items()}
     compressed: bytes = zstd.compress(compile_modules("/course", sources), level=9)
     return compressed

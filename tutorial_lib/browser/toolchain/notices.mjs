@@ -11,17 +11,17 @@ const readText = (path) => readFileSync(path, "utf8");
 const readJson = (path) => JSON.parse(readText(path));
 
 /**
- * @param {string[]} bundledFiles The files that went into vendor.js.
+ * @param {string[]} bundledFiles The files that went into the bundles.
  * @param {Notice[]} pythonNotices What python_notices.py found.
  */
 export function noticesText(bundledFiles, pythonNotices) {
-  const inVendor = bundledFiles.flatMap((path) => packageOf(path) ?? []);
+  const inBundles = bundledFiles.flatMap((path) => packageOf(path) ?? []);
   // The theme's scripts come already bundled. These packages are installed only for their notices.
   const inTheme = readJson("package.json").bundledByTheme;
   const notices = [
     ...pyodideNotices(),
     ...pythonNotices,
-    ...[...new Set([...inVendor, ...inTheme])].sort().map(packageNotice),
+    ...[...new Set([...inBundles, ...inTheme])].sort().map(packageNotice),
   ];
   const sections = [...notices, ...standardTexts(notices)].map(({ name, licence, text }) =>
     [RULE, licence ? `${name} (${licence})` : name, RULE, text.trim()].join("\n"),

@@ -26,11 +26,14 @@ operator pathlib posixpath pprint random re string textwrap threading time trace
 unicodedata urllib.parse warnings dis encodings.ascii encodings.latin_1 encodings.utf_8_sig
 sqlite3 pydantic.dataclasses docstring_parser snowballstemmer.english_stemmer"""
 OWN_MODULES = ["sitecustomize.py", "compiled_modules.py", "page_imports.py"]
-NEEDED_FIRST = ("encodings/", "importlib/__init__.py", "types.py", "warnings.py", "_py_warnings.py")
+NEEDED_FIRST = (
+    *("encodings/", "importlib/__init__.py", "types.py", "warnings.py", "_py_warnings.py"),
+    *("compression/", "enum.py"),
+)
 """Python imports these before compiled_modules.py is ready, so they are ordinary .pyc files."""
 NEVER_USED = ("pydantic/v1/", "pydantic/mypy.py", "jsonschema/tests/", "jsonschema/benchmarks/")
-ZSTD_LEVEL = 9
-"""Higher levels save little more, and make the first build wait."""
+SMALL, QUICK = 16, 9
+"""Zstandard's levels. The first is slower, so it is kept for what every lesson waits for."""
 
 Files = dict[str, bytes]
 
@@ -112,14 +115,14 @@ def zipped(files: Files) -> bytes:
     return archive.getvalue()
 
 
-def write_compressed(name: str, data: bytes) -> None:
-    (RUNTIME / f"{name}.zst").write_bytes(zstd.compress(data, ZSTD_LEVEL))
+def write_compressed(name: str, data: bytes, level: int = SMALL) -> None:
+    (RUNTIME / f"{name}.zst").write_bytes(zstd.compress(data, level))
 
 
 def write_start_zip(sources: Files) -> None:
     first = take(sources, [path for path in sources if path.startswith(NEEDED_FIRST)])
     own = {name: (WORK / name).read_bytes() for name in OWN_MODULES}
-    others = {"standard.compiled": compile_modules("/lib/python", sources)}
+    others = {"standard.zst": zstd.compress(compile_modules("/lib/python", sources), SMALL)}
     (WORK / "start.zip").write_bytes(zipped(as_pyc_files(first | own) | others))
 
 
@@ -127,7 +130,7 @@ def write_rest_zip(files: Files) -> None:
     # Several lessons import jsonschema, which is slow to compile.
     importlib.import_module("jsonschema")
     compiled = as_pyc_files(take(files, imported(files)))
-    write_compressed("rest.zip", zipped(files | compiled))
+    write_compressed("rest.zip", zipped(files | compiled), QUICK)
 
 
 def main() -> None:

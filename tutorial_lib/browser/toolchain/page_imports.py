@@ -1,5 +1,6 @@
 """Tells Python in the page where to find the packages and the course's library."""
 
+import importlib
 import json
 import sys
 from collections.abc import Callable
@@ -9,12 +10,18 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 from typing import Any
 
-from compiled_modules import add_modules
+from compiled_modules import FINDER, add_modules
 from compression import zstd
 
 RUNTIME = Path("/runtime")
 JavaScriptBytes = Any
 """A Uint8Array."""
+
+
+def import_standard_modules() -> None:
+    """Import those that every lesson will need. Python is idle until the packages are here."""
+    for name in FINDER.modules:
+        importlib.import_module(name)
 
 
 def add_packages(contents: str, download: Callable[[str], JavaScriptBytes]) -> None:

@@ -4,7 +4,8 @@ import gc
 from zipimport import zipimporter
 
 from compiled_modules import add_modules
+from compression import zstd
 
 gc.disable()  # Imports make many objects and no garbage. The bridge turns it on again.
 start_zip = zipimporter(__file__.rpartition("/")[0])
-add_modules(start_zip.get_data("standard.compiled"))
+add_modules(zstd.decompress(start_zip.get_data("standard.zst")))

@@ -116,6 +116,10 @@ export async function boot(sendToPage) {
     },
   );
 
+  // This module is toolchain/page_imports.py.
+  const imports = pyodide.pyimport("page_imports");
+  imports.import_standard_modules();
+
   const packages = await Promise.all(packageDownloads);
   const libraryDownloads = Promise.all([
     fetchJson("../library.json"),
@@ -124,8 +128,6 @@ export async function boot(sendToPage) {
   /** @param {string} name */
   const download = (name) =>
     packages[PACKAGE_FILES.indexOf(name)] ?? new Uint8Array(fetchBlocking(runtimeUrl(name)));
-  // This module is toolchain/page_imports.py.
-  const imports = pyodide.pyimport("page_imports");
   imports.add_packages(JSON.stringify(await contents), download);
 
   const [library, bytecode] = await libraryDownloads;

@@ -1,7 +1,7 @@
 """A stand-in that reads descriptions, so that editing one changes the choice."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from operator import itemgetter
 
@@ -27,12 +27,21 @@ def rank_tools(message: str, model_tools: ModelTools) -> list[tuple[str, float]]
 
 def choose_by_description(message: str, model_tools: ModelTools) -> Choice | None:
     """The best-ranked tool with guessed arguments, or `None` if no tool shares a word with it."""
+    return chooser_among(model_tools)(message)
+
+
+def chooser_among(model_tools: ModelTools) -> Callable[[str], Choice | None]:
+    """`choose_by_description` for many messages. It reads the tools only once."""
     _, index = _index(model_tools)
-    scores = index.scores(stems(message))
-    best = max(scores, default=0.0)
-    if best == 0:
-        return None
-    return guess_call(message, model_tools[scores.index(best)])
+
+    def choose(message: str) -> Choice | None:
+        scores = index.scores(stems(message))
+        best = max(scores, default=0.0)
+        if best == 0:
+            return None
+        return guess_call(message, model_tools[scores.index(best)])
+
+    return choose
 
 
 def deciding_words(message: str, model_tools: ModelTools) -> dict[str, dict[str, float]]:

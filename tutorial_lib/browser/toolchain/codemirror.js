@@ -1,4 +1,4 @@
-// The parts of other people's code that the page uses, bundled into one module.
+// The parts of CodeMirror that the page uses, bundled into one module.
 export {
   defaultKeymap,
   history,
@@ -17,4 +17,3 @@ export {
 export { Annotation, Compartment, EditorState } from "@codemirror/state";
 export { Decoration, EditorView, keymap } from "@codemirror/view";
 export { tags } from "@lezer/highlight";
-export { default as DOMPurify } from "dompurify";
