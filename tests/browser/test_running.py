@@ -1,7 +1,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import code_cell, editor, press, run_all, run_code, type_into, visit
+from tests.browser.actions import (
+    check_cell,
+    code_cell,
+    editor,
+    press,
+    run_all,
+    run_code,
+    type_into,
+    visit,
+)
 from tutorial_lib.samples.experiments import RECORDING
 
 
@@ -68,10 +77,10 @@ def test_break_it_fails_the_check_and_restores_the_learners_own_code(visitor):
 def test_an_editor_that_arrives_during_a_break_is_locked(visitor, server):
     server.refused.append("codemirror.js")
     page = visit(visitor(faults_expected=True))
-    press(page.locator(".cell.is-check").first, "Break it")
-    expect(page.get_by_role("button", name="Retry")).to_be_visible()
+    press(check_cell(page), "Break it")
+    expect(check_cell(page)).to_have_attribute("data-check", "failed")
     server.refused.clear()
-    press(page, "Retry")
+    page.locator(".cell.broken").hover()
     expect(editor(page.locator(".cell.broken"))).to_have_attribute("aria-readonly", "true")
 
 
