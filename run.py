@@ -10,7 +10,7 @@ from pathlib import Path
 
 if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("The course needs Python 3.11 or later.")
+        sys.exit("run.py needs Python 3.11 or later. The course itself runs on 3.14.")
 
     # An older Python would fail on these before it could give the message above.
     from course_setup.commands import run

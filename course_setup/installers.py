@@ -44,6 +44,20 @@ def install(python: Path, project: str, leave_out: Sequence[str], reinstall: boo
         raise SetupError(NOT_INSTALLED)
 
 
+def switch_python(python: Path, version: str) -> None:
+    """Put a virtual environment on another Python. uv finds that on the machine, or fetches it."""
+    venv, pip = python.parents[1], _find_pip(python)
+    uv = venv / UV_NAME
+    if uv.exists() or _download_uv(pip, uv):
+        command = [str(uv), "venv", "--quiet", "--allow-existing", "--python", version, str(venv)]
+        if subprocess.run(command, env=uv_environment(_pip_settings(pip))).returncode == 0:
+            return
+    raise SetupError(
+        f"The course needs Python {version}, which could not be found or fetched. "
+        "Install it, and run run.py with it."
+    )
+
+
 def _install_with_uv(python: Path, project: str, leave_out: Sequence[str], reinstall: bool) -> bool:
     """Say whether it worked."""
     venv, pip = python.parents[1], _find_pip(python)

@@ -3,6 +3,7 @@
 import shlex
 import shutil
 import subprocess
+import sys
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -33,6 +34,7 @@ def clone(tmp_path):
     folder = tmp_path / "my course"
     folder.mkdir()
     (folder / "pyproject.toml").write_text("[project]\n", "utf-8")
+    (folder / ".python-version").write_text("{}.{}\n".format(*sys.version_info), "utf-8")
     return folder
 
 
@@ -118,6 +120,31 @@ def test_a_renamed_clone_is_set_up_again_with_the_same_tools(run, clone):
     (install,) = run(renamed, "serve")
     assert (install.project, install.reinstall) == (f"{renamed}[dev]", True)
     assert run(renamed, "serve") == []
+
+
+def test_an_environment_on_another_python_is_made_again(run, clone):
+    run(clone, "setup")
+    settings = clone / ".venv/pyvenv.cfg"
+    settings.write_text("home = /usr/bin\nversion = 3.11.7\n", "utf-8")
+    (install,) = run(clone, "serve")
+    assert (install.project, install.reinstall) == (f"{clone}[dev]", True)
+    assert "3.11.7" not in settings.read_text("utf-8")
+
+
+def test_another_python_is_sought_only_if_the_course_needs_one(run, clone, monkeypatch):
+    asked = []
+
+    def answer(command, **_):
+        asked.append(command)
+        return SimpleNamespace(returncode=int("venv" in command), stdout="")
+
+    run(clone, "lab")
+    (clone / ".venv" / installers.UV_NAME).touch()
+    (clone / ".python-version").write_text("3.99\n", "utf-8")
+    monkeypatch.setattr(installers.subprocess, "run", answer)
+    with pytest.raises(SetupError, match=r"needs Python 3\.99, which could not be found"):
+        run(clone, "lab")
+    assert asked[-1][-3:] == ["--python", "3.99", str(clone / ".venv")]
 
 
 def test_an_environment_from_the_first_release_is_kept_and_brought_up_to_date(run, clone):

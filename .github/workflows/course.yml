@@ -11,17 +11,14 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    strategy:
-      matrix:
-        python: ["3.11", "3.13"]
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: ${{ matrix.python }}
-      - uses: actions/setup-node@v5
+          python-version-file: .python-version
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 26
       # The runner has Chrome, Firefox and geckodriver already.
       - name: Install WebKitGTK
         run: |
@@ -41,13 +38,13 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
-      - uses: actions/setup-node@v5
+          python-version-file: .python-version
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 26
       - run: python run.py setup
       - name: Download the model, unless the hub refuses (exit code 3)
         run: python run.py download || [ $? = 3 ]
@@ -66,15 +63,15 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.13"
-      - uses: actions/setup-node@v5
+          python-version-file: .python-version
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 26
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: python3 run.py build site
         env:
           SITE_URL: ${{ steps.pages.outputs.base_url }}/
@@ -82,8 +79,8 @@ jobs:
         run: ls site/assets/runtime-*/pyodide.asm.wasm
       - name: Refuse a site with no model
         run: ls site/assets/model/*.bin
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

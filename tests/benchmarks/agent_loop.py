@@ -1,4 +1,4 @@
-"""A scripted run in tutorial_lib, Axio and Pydantic AI, interleaved. Axio needs Python 3.12.
+"""A scripted run in tutorial_lib, Axio and Pydantic AI, interleaved.
 
     pip install . axio==0.12.* pydantic-ai-slim
     python tests/benchmarks/agent_loop.py

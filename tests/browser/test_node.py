@@ -11,12 +11,12 @@ from pathlib import Path
 
 import pytest
 
-from tutorial_lib.browser.fetch_node import FINISHED
+from tutorial_lib.browser.fetch_node import FINISHED, PACKAGE
 from tutorial_lib.browser.node import ensure_node
 from tutorial_lib.browser.steps import RuntimeUnavailableError
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="The stand-ins are shell scripts.")
-NODE_22 = "#!/bin/sh\necho v22.1.0\n"
+NODE_26 = "#!/bin/sh\necho v26.1.0\n"
 
 
 @pytest.fixture
@@ -32,13 +32,13 @@ def cached(tmp_path, monkeypatch):
 def channel(tmp_path):
     folder = tmp_path / "channel/noarch"
     folder.mkdir(parents=True)
-    record = {"name": "nodejs", "version": "22.1.0", "build": "0", "build_number": 0}
+    record = {"name": "nodejs", "version": "26.1.0", "build": "0", "build_number": 0}
     record |= {"depends": [], "subdir": "noarch"}
-    files = {"bin/node": NODE_22, "bin/npm": NODE_22}
+    files = {"bin/node": NODE_26, "bin/npm": NODE_26}
     paths = [{"_path": name, "path_type": "hardlink"} for name in files]
     files["info/paths.json"] = json.dumps({"paths_version": 1, "paths": paths})
     files["info/index.json"] = json.dumps(record)
-    package = folder / "nodejs-22.1.0-0.tar.bz2"
+    package = folder / "nodejs-26.1.0-0.tar.bz2"
     with tarfile.open(package, "w:bz2") as archive:
         for name, text in files.items():
             entry = tarfile.TarInfo(name)
@@ -57,7 +57,7 @@ def write_programs(folder, **scripts):
 
 
 def test_the_machines_node_is_used_if_it_is_new_enough(cached, tmp_path):
-    write_programs(tmp_path / "programs", node="#!/bin/sh\necho v20.0.0\n", npm="")
+    write_programs(tmp_path / "programs", node="#!/bin/sh\necho v26.0.0\n", npm="")
     assert ensure_node().node == str(tmp_path / "programs/node")
     assert not cached.exists()
 
@@ -65,8 +65,8 @@ def test_the_machines_node_is_used_if_it_is_new_enough(cached, tmp_path):
 @pytest.mark.parametrize(
     "programs",
     [
-        {"node": "#!/bin/sh\necho v18.19.0\n", "npm": ""},
-        {"node": NODE_22},
+        {"node": "#!/bin/sh\necho v24.11.0\n", "npm": ""},
+        {"node": NODE_26},
         {"node": "#!/bin/sh\nexit 1\n", "npm": ""},
     ],
     ids=["too old", "no npm", "broken"],
@@ -74,8 +74,8 @@ def test_the_machines_node_is_used_if_it_is_new_enough(cached, tmp_path):
 @pytest.mark.parametrize("layout", ["bin", ""], ids=["posix", "windows"])
 def test_the_cached_node_comes_before_one_that_will_not_do(cached, tmp_path, programs, layout):
     write_programs(tmp_path / "programs", **programs)
-    write_programs(cached / layout, node=NODE_22, npm="")
-    (cached / FINISHED).touch()
+    write_programs(cached / layout, node=NODE_26, npm="")
+    (cached / FINISHED).write_text(PACKAGE, "utf-8")
     node = ensure_node()
     assert Path(node.npm) == cached / layout / "npm"
     assert shutil.which("node", path=node.environment["PATH"]) == node.node
@@ -90,6 +90,12 @@ def test_node_is_fetched_once_despite_an_interruption_and_a_second_build(cached,
     assert not (cached / "downloads").exists()
     shutil.rmtree(channel)
     assert ensure_node() == first
+
+
+def test_an_older_node_in_the_cache_is_replaced(cached, channel):
+    write_programs(cached / "bin", node="#!/bin/sh\necho v22.1.0\n", npm="")
+    (cached / FINISHED).write_text("nodejs 22.*", "utf-8")
+    assert Path(ensure_node().node).read_text("utf-8") == NODE_26
 
 
 def test_a_failed_fetch_says_what_to_do(cached):

@@ -7,7 +7,7 @@ from tests.browser.actions import ROUTE, editor, pick, press, run_all, visit
 from tutorial_lib.browser.node import ensure_node
 from tutorial_lib.models.cache import cache_folder
 
-AXE = "axe-core@4.14.1"
+AXE = "axe-core@4.14.2"
 PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1440, "height": 900}
 # Between them, these hold every kind of picture and control.
 KINDS_OF_PAGE = [

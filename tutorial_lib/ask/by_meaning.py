@@ -84,6 +84,6 @@ class MeaningIndex:
 
 
 def _cosine(unit_vector: Sequence[float], other: Sequence[int], others_length: float) -> float:
-    """By the law of cosines, since `math.dist` is twice as fast as a sum of products in Python."""
+    """By the law of cosines, since `math.dist` is twice as fast here as `math.sumprod`."""
     distance = math.dist(unit_vector, other)
     return (1 + others_length**2 - distance**2) / (2 * others_length)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from itertools import batched
 from pathlib import Path
 
 from filelock import FileLock
@@ -40,8 +41,7 @@ async def passage_vectors(passages: Sequence[Passage], progress: Progress = _no_
         known = _read_cache(path)
         if new_texts := [text for text in texts if text not in known]:
             with progress(len(new_texts)) as advance:
-                for start in range(0, len(new_texts), TEXTS_AT_A_TIME):
-                    some = new_texts[start : start + TEXTS_AT_A_TIME]
+                for some in batched(new_texts, TEXTS_AT_A_TIME, strict=False):
                     for text, vector in zip(some, await local_embedder().embed(some), strict=True):
                         known[text] = pack(vector)
                         advance()
@@ -53,5 +53,5 @@ def _read_cache(path: Path) -> dict[str, bytes]:
     """A cache that is missing, damaged or from another model counts as empty."""
     try:
         return read_vectors(path)
-    except (FileNotFoundError, RecordingError):
+    except FileNotFoundError, RecordingError:
         return {}

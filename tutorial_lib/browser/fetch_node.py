@@ -10,16 +10,21 @@ from pathlib import Path
 
 from filelock import FileLock
 
-PACKAGE = "nodejs 22.*"
+PACKAGE = "nodejs 26.*"
 FINISHED = "finished.txt"
 """Written last. A conda package records where it is, so it cannot be renamed into place."""
 
 
+def is_fetched(folder: Path) -> bool:
+    """Whether the folder holds the whole of the release that we want."""
+    return (folder / FINISHED).exists() and (folder / FINISHED).read_text("utf-8") == PACKAGE
+
+
 def fetch_once(folder: Path, channel: str) -> None:
     with FileLock(folder.with_suffix(".lock")):
-        if (folder / FINISHED).exists():
+        if is_fetched(folder):
             return
-        if folder.exists():  # An earlier download was interrupted.
+        if folder.exists():  # It holds an older release, or an interrupted download.
             shutil.rmtree(folder)
         downloads = folder / "downloads"
         downloads.mkdir(parents=True)

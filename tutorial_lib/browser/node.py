@@ -12,7 +12,7 @@ from ..models.cache import cache_folder
 from . import fetch_node
 from .steps import RuntimeUnavailableError, run_step
 
-OLDEST_VERSION = 20
+OLDEST_VERSION = 26
 IF_THE_FETCH_FAILS = (
     f"Check the network and try again, or install Node.js {OLDEST_VERSION} or later, with npm."
 )
@@ -46,7 +46,7 @@ def install_packages(folder: Path) -> None:
 
 def _cached_node() -> Node:
     folder = cache_folder() / "toolcourse-node"
-    if not (folder / fetch_node.FINISHED).exists():
+    if not fetch_node.is_fetched(folder):
         _fetch_into(folder)
     # Conda puts programs in the first of these on Linux and macOS, and in the others on Windows.
     program_folders = [folder / "bin", folder, folder / "Library" / "bin"]
@@ -78,7 +78,7 @@ def _major_version(node: str) -> int:
     """0 if the program does not work, like a version manager's `node` with no version chosen."""
     try:
         answer = subprocess.run([node, "--version"], capture_output=True, timeout=60).stdout
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return 0
     version = re.match(rb"v(\d+)\.", answer)
     return int(version[1]) if version else 0

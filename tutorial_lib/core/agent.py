@@ -22,7 +22,7 @@ from .messages import CompletionTransport, Event, Prompt, ToolChoice
 from .run import Run
 from .tool import NOT_APPROVED, Tool, tools_by_name
 from .tool_choice import normalise_choice
-from .typed_answer import FINAL_ANSWER, AnswerTool, Output, ask_for_typed_answer
+from .typed_answer import FINAL_ANSWER, AnswerTool, ask_for_typed_answer
 
 Task = Annotated[str, Field(description="The whole task, with every fact that it needs.")]
 Decisions = Mapping[str, Decision]
@@ -65,7 +65,7 @@ class Agent:
     ) -> str: ...
 
     @overload
-    async def run(
+    async def run[Output](
         self,
         prompt: str,
         context: ContextStore | None = None,
@@ -100,7 +100,7 @@ class Agent:
         tool_choice: ToolChoice = "auto",
         *,
         deltas: bool = False,
-    ) -> AsyncGenerator[Event, None]:
+    ) -> AsyncGenerator[Event]:
         """The same run, as events. Each turn yields its `Reply`, its calls, then their results.
 
         Nothing runs while the stream waits for you, so it is safe to stop reading at any event.
@@ -122,7 +122,7 @@ class Agent:
     async def resume(self, context: ContextStore, decisions: Decisions | None = None) -> str: ...
 
     @overload
-    async def resume(
+    async def resume[Output](
         self, context: ContextStore, decisions: Decisions | None = None, *, output: type[Output]
     ) -> Output: ...
 
@@ -146,7 +146,7 @@ class Agent:
 
     async def resume_stream(
         self, context: ContextStore, decisions: Decisions | None = None, *, deltas: bool = False
-    ) -> AsyncGenerator[Event, None]:
+    ) -> AsyncGenerator[Event]:
         """`resume`, as the events of `run_stream`."""
         run = self._new_run(context)
         async with Claim(context) as claim:

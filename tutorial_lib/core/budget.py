@@ -9,7 +9,7 @@ from .tool import to_model_tools
 
 CHARACTERS_PER_TOKEN = 4
 
-outer_meter: ContextVar["Meter | None"] = ContextVar("outer_meter", default=None)
+outer_meter: ContextVar[Meter | None] = ContextVar("outer_meter", default=None)
 """While a run's calls are running, its meter. Any run that they start is charged to it too."""
 
 

@@ -1,6 +1,7 @@
 """Look through `functools.partial` and decorators, to the function underneath."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -25,13 +26,18 @@ def unwrap_partial(function: Function) -> Any:
     return function
 
 
+def signature_of(function: Function) -> inspect.Signature:
+    """An annotation may name a class that is imported only for type checkers. That is no error."""
+    return inspect.signature(function, annotation_format=Format.FORWARDREF)
+
+
 def bound_names(function: Function) -> set[str]:
     """The parameters that a partial has given a value, at any depth of wrapping."""
     names: set[str] = set()
     for layer in layers(function):
         if isinstance(layer, partial):
             names.update(layer.keywords)
-            names.update(inspect.signature(layer.func).bind_partial(*layer.args).arguments)
+            names.update(signature_of(layer.func).bind_partial(*layer.args).arguments)
     return names
 
 

@@ -54,7 +54,7 @@ class Calls:
         self._stop_if_any_waits()  # An agent that is used as a tool has met a call that must wait.
         return self._turn.results_in_order
 
-    async def as_they_finish(self) -> AsyncGenerator[ToolResult, None]:
+    async def as_they_finish(self) -> AsyncGenerator[ToolResult]:
         """The same, but each result is yielded as soon as it is stored."""
         queue: asyncio.Queue[ToolResult | None] = asyncio.Queue()
         for earlier in self._turn.results_in_order:

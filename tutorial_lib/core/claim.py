@@ -19,7 +19,7 @@ class Claim:
         self._context = context
         self._is_held = False
 
-    async def __aenter__(self) -> "Claim":
+    async def __aenter__(self) -> Claim:
         if id(self._context) in _waiting_for_a_reader:
             await self._let_a_dropped_stream_close()
         self._take()

@@ -79,7 +79,7 @@ class ContextStore(Protocol):
     def unique_id(self, wanted: str) -> str:
         """Reserve this call id, or another if it is empty or taken."""
 
-    def for_call(self, call_id: str) -> "ContextStore":
+    def for_call(self, call_id: str) -> ContextStore:
         """The conversation of an agent that this call uses as a tool."""
 
 
@@ -159,7 +159,7 @@ class MemoryContextStore:
         self._call_ids.add(wanted)
         return wanted
 
-    def for_call(self, call_id: str) -> "MemoryContextStore":
+    def for_call(self, call_id: str) -> MemoryContextStore:
         return self._inner_conversations.setdefault(call_id, MemoryContextStore())
 
     def _append(self, message: Message) -> None:

@@ -57,7 +57,7 @@ async def require_guard(guard: Guard, tool: GuardedTool, arguments: dict[str, An
         await ask_guard(guard, tool, arguments)
     except ToolError:
         raise
-    except (Exception, SystemExit):
+    except Exception, SystemExit:
         log.exception("A guard of tool %r failed, so the call was denied", tool.name)
         raise GuardError(UNCHECKED) from None
 
@@ -67,7 +67,7 @@ async def asks_for_approval(rule: Guard, tool: GuardedTool, arguments: dict[str,
     given = {name: _copy_if_possible(value) for name, value in arguments.items()}
     try:
         return await _run_alone(rule, tool, given) is not False
-    except (Exception, SystemExit):
+    except Exception, SystemExit:
         log.exception("The needs_approval rule of tool %r failed, so a person is asked", tool.name)
         return True
 

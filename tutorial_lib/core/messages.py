@@ -50,7 +50,7 @@ class Usage:
         """Input and output together."""
         return self.input_tokens + self.output_tokens
 
-    def __add__(self, other: "Usage") -> "Usage":
+    def __add__(self, other: Usage) -> Usage:
         return Usage(
             self.input_tokens + other.input_tokens,
             self.output_tokens + other.output_tokens,
@@ -184,6 +184,6 @@ class CompletionTransport(Protocol):
 class StreamingTransport(Protocol):
     """A transport that can also send its reply in pieces. One without `stream` still works."""
 
-    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply]:
         """The pieces as they are written, and then the whole reply. Closing it ends the request."""
         ...

@@ -101,7 +101,7 @@ class SQLiteContextStore:
     def mark(self, call_ids: list[str], state: CallState) -> None:
         self._write("mark", [call_ids, state])
 
-    def for_call(self, call_id: str) -> "SQLiteContextStore":
+    def for_call(self, call_id: str) -> SQLiteContextStore:
         inner = SQLiteContextStore(self.path, self.conversation)
         # No name of a user's can give this key, since a name is quoted as a whole.
         inner._key = self._key + json.dumps(call_id)
@@ -177,7 +177,7 @@ class SQLiteContextStore:
         """A connection for one step. None stays open, so a store needs no closing."""
         with self._one_thread, self._explaining_errors() as sqlite3:
             database = sqlite3.connect(
-                self.path, SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None
+                self.path, timeout=SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None
             )
             with closing(database):
                 yield database

@@ -14,9 +14,7 @@ from .messages import (
 )
 
 
-def stream_reply(
-    transport: CompletionTransport, request: Request
-) -> AsyncGenerator[Delta | Reply, None]:
+def stream_reply(transport: CompletionTransport, request: Request) -> AsyncGenerator[Delta | Reply]:
     """The pieces of a reply, and then the reply. Close it with `contextlib.aclosing`."""
     if isinstance(transport, StreamingTransport):
         return transport.stream(request)
@@ -37,7 +35,7 @@ def pieces_of(reply: Reply) -> list[Delta]:
 
 async def _stream_whole_reply(
     transport: CompletionTransport, request: Request
-) -> AsyncGenerator[Delta | Reply, None]:
+) -> AsyncGenerator[Delta | Reply]:
     reply = await transport.complete(request)
     for piece in pieces_of(reply):
         yield piece

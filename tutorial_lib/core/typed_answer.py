@@ -1,6 +1,6 @@
 """An answer that code can read. The model gives it by calling one more tool."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -13,14 +13,12 @@ from .validation.arguments import parse_arguments
 from .validation.signature import SchemaWithoutTitles, SignatureValidator
 from .validation.validator import Validator
 
-Output = TypeVar("Output")
-
 FINAL_ANSWER = "final_answer"
 DESCRIPTION = "Give your final answer. Call this alone, once you have all that you need."
 REMINDER = f"Now give that answer by calling {FINAL_ANSWER}."
 
 
-class AnswerTool(Tool, Generic[Output]):
+class AnswerTool[Output](Tool):
     """Its parameters are the answer's fields, so an invalid answer goes back like any bad call."""
 
     def __init__(self, output: type[Output], context: ContextStore) -> None:
@@ -53,7 +51,9 @@ class AnswerTool(Tool, Generic[Output]):
             return []
 
 
-async def ask_for_typed_answer(run: Run, tool: AnswerTool[Output], choice: ToolChoice) -> Output:
+async def ask_for_typed_answer[Output](
+    run: Run, tool: AnswerTool[Output], choice: ToolChoice
+) -> Output:
     """Run until the conversation ends on a valid answer. The run's turn limit bounds the tries."""
     if not tool.read():
         await run.answer(choice)

@@ -1,7 +1,5 @@
 """Bars, timelines and curves, as light HTML and SVG."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, SupportsFloat

@@ -76,7 +76,9 @@ def _views(tables: Sequence[Table], most_rows: int, longest_cell: int) -> list[V
     for title, headers, rows in tables:
         # Advice is shown whole.
         lengths = [LONGEST_ADVICE if name in ADVICE else longest_cell for name in headers]
-        clipped = [list(map(_clip, map(str, row), lengths)) for row in rows[:most_rows]]
+        clipped = [
+            list(map(_clip, map(str, row), lengths, strict=True)) for row in rows[:most_rows]
+        ]
         caption = f"{title}: {len(rows) or 'none'}"
         if len(rows) > most_rows:
             caption += f" (the first {most_rows:,}; --json has all)"

@@ -39,7 +39,7 @@ class LessonModel:
         model = await self._model_for(request)
         return await model.complete(request)
 
-    async def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    async def stream(self, request: Request) -> AsyncGenerator[Delta | Reply]:
         model = await self._model_for(request)
         async with aclosing(stream_reply(model, request)) as stream:
             async for item in stream:
@@ -92,7 +92,7 @@ class _AskedOnce:
             self._keep(request, KeptReply(await self._model.complete(request)))
         return _live_replies[self._key(request)].reply
 
-    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply]:
         if kept := _live_replies.get(self._key(request)):
             return kept.stream()
         return keeping_stream(self._model, request, self._keep)

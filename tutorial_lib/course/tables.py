@@ -1,7 +1,5 @@
 """Tables, and the confusion matrix."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -24,7 +22,7 @@ def table(headers: Sequence[str], rows: Iterable[Iterable[object]], caption: str
     is_wide = not fits_a_phone(headers, cells)
     labels = [header if is_wide else None for header in headers]
     head = element("tr", [element("th", header) for header in headers])
-    body = [element("tr", list(map(_cell, row, labels))) for row in cells]
+    body = [element("tr", list(map(_cell, row, labels, strict=True))) for row in cells]
     drawn = element("table", head, body, class_="values", data_wide="" if is_wide else None)
     return _table_view(caption, [list(headers), *cells], drawn)
 
@@ -66,7 +64,7 @@ def _cell(text: str, label: str | None) -> Html:
 
 def _table_view(caption: str, cells: list[list[str]], drawn: Html) -> View:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    lines = ["  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in cells]
     title = element("p", prose(caption), class_="caption") if caption else None
     # Focusable, so that a keyboard can scroll a table that is wider than a phone.
     body = [title, element("div", drawn, class_="scroll", tabindex=0)]

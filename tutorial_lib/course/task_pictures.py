@@ -1,7 +1,5 @@
 """The report of `run_tasks` as a picture."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from .display import View

@@ -25,7 +25,7 @@ def parse_baseline(data: bytes, file_name: str, examples: Sequence[Example]) -> 
             baseline = _baseline_from_misses(result, file_name, examples)
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError, RecursionError):
+    except ValueError, LookupError, TypeError, RecursionError:
         raise InputError(f"{file_name} is not the output of toolcourse eval --json.") from None
     if not any(example.key in baseline for example in examples):
         raise InputError(f"{file_name} has none of these requests with the same labels.")

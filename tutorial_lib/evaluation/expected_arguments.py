@@ -33,7 +33,7 @@ def matches(wanted: Any, value: Any) -> bool:
             )
         case [*items]:
             is_as_long = isinstance(value, list) and len(value) == len(items)
-            return is_as_long and all(map(matches, items, value))
+            return is_as_long and all(map(matches, items, value, strict=True))
     # To Python, True is 1.
     return bool(wanted == value) and isinstance(wanted, bool) == isinstance(value, bool)
 

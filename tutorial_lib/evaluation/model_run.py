@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import TypeVar
 
 from ..core.messages import CompletionTransport, Message, Reply, Request, ToolSpec
 from ..core.tool import to_model_tools
@@ -16,8 +15,6 @@ from .examples import Example
 from .judge import Judge
 from .pacing import DEFAULT_CONCURRENCY, ask_all
 from .scoring import NotScored, Outcome, Report, Tools, check_labels, evaluate
-
-AnyMessage = TypeVar("AnyMessage", bound=Message)
 
 
 async def evaluate_calls(
@@ -116,7 +113,9 @@ def renamed_tools(tools: Tools, names: Mapping[str, str]) -> Tools:
     ]
 
 
-def with_renamed_calls(message: AnyMessage, names: Mapping[str, str]) -> AnyMessage:
+def with_renamed_calls[AnyMessage: Message](
+    message: AnyMessage, names: Mapping[str, str]
+) -> AnyMessage:
     if not isinstance(message, Reply):
         return message
     calls = tuple(replace(call, name=names.get(call.name, call.name)) for call in message.calls)

@@ -43,7 +43,7 @@ def _json_cell(row: Row, column: str, kind: type, sample: str) -> Any:
         if isinstance(value, str):
             value = json.loads(value.strip() or "null")
         check_limits(value, ())
-    except (ValueError, RecursionError, ToolError):
+    except ValueError, RecursionError, ToolError:
         raise InputError(f"{column} is not usable JSON. Write it like {sample}.") from None
     if value is not None and not isinstance(value, kind):
         raise InputError(f"{column} has the wrong form. Write it like {sample}.")

@@ -76,7 +76,7 @@ class Report:
         return [each for each in self.outcomes if not each.is_right]
 
     @cached_property
-    def splits(self) -> dict[str, "Report"]:
+    def splits(self) -> dict[str, Report]:
         """A report on the scored requests of each split. Those with no split are under `""`."""
         outcomes = defaultdict(list)
         for each in self.outcomes:

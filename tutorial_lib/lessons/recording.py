@@ -23,7 +23,7 @@ class _RecordedOrLive:
     async def complete(self, request: Request) -> Reply:
         return await (recording_of(request) or local_model()).complete(request)
 
-    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply]:
         return (recording_of(request) or local_model()).stream(request)
 
 

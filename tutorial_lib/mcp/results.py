@@ -98,7 +98,7 @@ def _repeats(data: object, texts: list[str]) -> bool:
 def _json_or_text(text: str) -> object:
     try:
         return json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return text
 
 

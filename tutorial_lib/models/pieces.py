@@ -12,7 +12,7 @@ OnPiece = Callable[[Delta], None]
 
 async def pieces_then_reply(
     get_reply: Callable[[OnPiece], Coroutine[Any, Any, Reply]],
-) -> AsyncGenerator[Delta | Reply, None]:
+) -> AsyncGenerator[Delta | Reply]:
     """Yield each piece that `get_reply` reports, and then its reply. Closing this cancels it."""
     queue: asyncio.Queue[Delta | None] = asyncio.Queue()
     work = asyncio.create_task(get_reply(queue.put_nowait))

@@ -40,7 +40,7 @@ class KeptReply:
     reply: Reply
     pieces: Sequence[Delta] = ()
 
-    async def stream(self) -> AsyncGenerator[Delta | Reply, None]:
+    async def stream(self) -> AsyncGenerator[Delta | Reply]:
         for piece in self.pieces or pieces_of(self.reply):
             yield piece
         yield self.reply
@@ -65,7 +65,7 @@ class ReplayTransport:
     async def complete(self, request: Request) -> Reply:
         return self._recorded(request).reply
 
-    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply]:
         """The pieces that were recorded, and then the reply."""
         return self._recorded(request).stream()
 
@@ -113,7 +113,7 @@ class RecordingTransport:
         self._keep(request, KeptReply(reply))
         return reply
 
-    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply]:
         """Record the pieces too. A stream that does not reach its reply records nothing."""
         if kept := self._reuse(request):
             return kept.stream()
@@ -171,7 +171,7 @@ class RecordingTransport:
 
 async def keeping_stream(
     model: CompletionTransport, request: Request, keep: Callable[[Request, KeptReply], None]
-) -> AsyncGenerator[Delta | Reply, None]:
+) -> AsyncGenerator[Delta | Reply]:
     """Pass on a model's stream, and call `keep` as soon as the reply is whole."""
     pieces: list[Delta] = []
     async with aclosing(stream_reply(model, request)) as stream:
@@ -246,7 +246,7 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[str, KeptReply]]:
             reply = replace(reply_from_data(entry["reply"]), raw_text=entry.get("raw_text"))
             pieces = [_piece_from_data(piece) for piece in entry.get("pieces", ())]
             replies[entry["request"]] = KeptReply(reply, pieces)
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise RecordingError(
             f"{path}, line {line_number}: this is not part of a recording."
         ) from None

@@ -96,7 +96,7 @@ def _made_elsewhere_first(site: Path) -> Iterator[Path]:
         Path(work, "site").rename(site)
 
 
-def _configuration(folder: Path, *, cells_run: bool) -> "MkDocsConfig":
+def _configuration(folder: Path, *, cells_run: bool) -> MkDocsConfig:
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # A notice for maintainers, not learners.
     from mkdocs.config import load_config
 
@@ -106,13 +106,13 @@ def _configuration(folder: Path, *, cells_run: bool) -> "MkDocsConfig":
     return configuration
 
 
-def _write_home_first(configuration: "MkDocsConfig", then: Callable[[], None]) -> None:
+def _write_home_first(configuration: MkDocsConfig, then: Callable[[], None]) -> None:
     from .early_home import EarlyHomePlugin
 
     configuration.plugins["early-home"] = EarlyHomePlugin(on_written=then)
 
 
-def _write_pages(configuration: "MkDocsConfig") -> None:
+def _write_pages(configuration: MkDocsConfig) -> None:
     from mkdocs.commands.build import build
 
     print("Building the course...", file=sys.stderr)

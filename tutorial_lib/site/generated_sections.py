@@ -11,7 +11,7 @@ import re
 import textwrap
 from collections.abc import Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from ..core.agent import Agent
 from ..core.context import MemoryContextStore
@@ -30,7 +30,6 @@ from ..samples.shop import Shop, recorded_server_replies
 from .rendering import render
 
 REQUEST = re.compile(r"<!-- course:(\w+) ?(\S*) -->")
-Result = TypeVar("Result")
 
 
 def fill_in(markdown: str, entries: Sequence[LessonEntry]) -> str:
@@ -89,7 +88,7 @@ def _glossary(entries: Sequence[LessonEntry]) -> str:
     return "\n\n".join(sorted(terms, key=str.lower))
 
 
-def _finish(work: Coroutine[Any, Any, Result]) -> Result:
+def _finish[Result](work: Coroutine[Any, Any, Result]) -> Result:
     # In a thread, because a build may be started from inside an event loop.
     with ThreadPoolExecutor() as pool:
         return pool.submit(asyncio.run, work).result()

@@ -96,7 +96,7 @@ def _read_manifest(target: Path) -> dict[str, str]:
         if manifest["version"] != MANIFEST_VERSION:
             raise BuildError(f"{target} was built by a newer toolcourse. Name another folder.")
         return dict(manifest["files"])
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise BuildError(f"{path} is damaged. Name a new or an empty folder.") from None
 
 

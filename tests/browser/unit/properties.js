@@ -1,5 +1,5 @@
 // fast-check with a fixed seed, so that every run tries the same cases.
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 fc.configureGlobal({ seed: Number(process.env.SEED ?? 1), numRuns: 200 });
 

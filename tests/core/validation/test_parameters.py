@@ -1,4 +1,3 @@
-import sys
 import typing
 from functools import partial, update_wrapper, wraps
 from typing import Annotated
@@ -14,6 +13,9 @@ DOCSTRINGS = {
     "sphinx": "Search.\n\n:param query: A topic, in words.\n:param int limit: No\n:param old: No",
     "epydoc": "Search.\n\n@param query: A topic, in words.\n@param limit: Unseen.",
 }
+
+if typing.TYPE_CHECKING:
+    from sqlite3 import Connection, Row
 
 
 @pytest.mark.parametrize("style", DOCSTRINGS)
@@ -64,12 +66,18 @@ async def test_what_partial_binds_is_hidden_under_any_wrapping(handler):
     assert "validation" in (await tool.call({"status": "open", "user": "admin"})).content
 
 
-async def test_a_typed_dict_works_or_names_the_cure():
+async def test_a_typed_dict_works():
     class Address(typing.TypedDict):
         street: str
 
-    if sys.version_info < (3, 12):
-        with pytest.raises(DefinitionError, match="import TypedDict from typing_extensions"):
-            taking(list[Address])
-    else:
-        assert not (await taking(Address)[0].call({"value": {"street": "High"}})).is_error
+    assert not (await taking(Address)[0].call({"value": {"street": "High"}})).is_error
+
+
+async def test_a_class_known_only_to_type_checkers_matters_only_if_the_model_must_send_it():
+    def orders(database: Connection, status: str) -> Row:
+        """List orders."""
+        return status
+
+    assert (await Tool(partial(orders, None)).call({"status": "open"})).content == "open"
+    with pytest.raises(DefinitionError, match="Connection"):
+        Tool(orders)

@@ -164,7 +164,7 @@ async def test_defaults_of_every_kind_are_filled_in():
         d=(1,),
         *args,
         **rest: int,
-    ) -> "NotImported":  # noqa: F821
+    ) -> "NotImported":  # noqa: F821, UP037
         """Search."""
         return [a, b, c, d, rest]
 

@@ -25,7 +25,7 @@ class Collect(BaseModel):
 
 
 class Folder(BaseModel):
-    children: list["Folder"] = []
+    children: list[Folder] = []
 
 
 def send(

@@ -39,7 +39,7 @@ class OwnModel:
         with self._explaining_failures():
             return await self._format.exchange(request, self.model, self.options, self._post)
 
-    async def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    async def stream(self, request: Request) -> AsyncGenerator[Delta | Reply]:
         """The pieces as they arrive, and then the reply. Closing it closes the HTTP request."""
         pieces = self._format.stream(request, self.model, self.options, self._post_streaming)
         with self._explaining_failures():

@@ -41,7 +41,7 @@ def is_intact(folder: Path) -> bool:
     try:
         files = json.loads((folder / MANIFEST).read_bytes())["files"].values()
         return all(_matches(folder, part) for file in files for part in file["parts"])
-    except (OSError, ValueError, LookupError):
+    except OSError, ValueError, LookupError:
         return False
 
 

@@ -1,9 +1,9 @@
 """Compiles the course's library for page_imports.py to load. Runs in Pyodide, under Node."""
 
 import json
+from compression import zstd
 
 from compiled_modules import compile_modules
-from compression import zstd
 
 
 def compile_library(library_json: str) -> bytes:

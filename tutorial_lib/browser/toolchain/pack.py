@@ -11,11 +11,11 @@ import marshal
 import sys
 import zipfile
 from collections.abc import Iterable
+from compression import zstd
 from importlib.machinery import FrozenImporter
 from pathlib import Path
 
 from compiled_modules import compile_modules, module_name
-from compression import zstd
 
 WORK = Path("/toolchain")
 RUNTIME = WORK / "runtime"

@@ -4,6 +4,7 @@ import importlib
 import json
 import sys
 from collections.abc import Callable
+from compression import zstd
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import spec_from_file_location
@@ -11,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from compiled_modules import FINDER, add_modules
-from compression import zstd
 
 RUNTIME = Path("/runtime")
 JavaScriptBytes = Any

@@ -1,10 +1,10 @@
 """The first code that Python runs in the page. It makes the imports that follow cheaper."""
 
 import gc
+from compression import zstd
 from zipimport import zipimporter
 
 from compiled_modules import add_modules
-from compression import zstd
 
 gc.disable()  # Imports make many objects and no garbage. The bridge turns it on again.
 start_zip = zipimporter(__file__.rpartition("/")[0])

@@ -43,7 +43,7 @@ def _follow(reference: str, root: Schema) -> Any:
         key = unquote(step).replace("~1", "/").replace("~0", "~")
         try:
             target = target[int(key) if isinstance(target, list) else key]
-        except (LookupError, TypeError, ValueError):
+        except LookupError, TypeError, ValueError:
             return ANYTHING
     return target
 

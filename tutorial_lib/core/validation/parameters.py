@@ -10,14 +10,14 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic_core import PydanticUndefined
 
-from ..callables import Function, bound_names, layers, unwrap_partial
+from ..callables import Function, bound_names, layers, signature_of, unwrap_partial
 
 
 def offered_parameters(handler: Function) -> list[Parameter]:
     """The handler's parameters, without those that the model must not or cannot set."""
     bound = bound_names(handler)
     offered = []
-    for parameter in inspect.signature(handler).parameters.values():
+    for parameter in signature_of(handler).parameters.values():
         # What partial() has bound, such as the current user, is not the model's to change.
         if parameter.name in bound or parameter.kind == Parameter.VAR_POSITIONAL:
             continue
@@ -34,7 +34,7 @@ def documented_parameters(handler: Function) -> dict[str, str]:
     """What the docstring says of each parameter, in Google, NumPy, Sphinx or Epydoc style."""
     try:
         docstring = docstring_parser.parse(unwrap_partial(handler).__doc__ or "")
-    except (docstring_parser.ParseError, IndexError):
+    except docstring_parser.ParseError, IndexError:
         return {}  # It is prose that only looks like one of those styles.
     return {
         name.strip(): " ".join(parameter.description.split())

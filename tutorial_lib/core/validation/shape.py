@@ -71,14 +71,14 @@ class Shape:
         """Whether the value is of a kind that belongs here. Bounds are left to the validator."""
         return any(_takes(each, value) for each in self.alternatives)
 
-    def for_object(self, value: dict[str, Any]) -> "Shape":
+    def for_object(self, value: dict[str, Any]) -> Shape:
         """Of several kinds of object, keep those that the value's tag, such as "kind", fits."""
         if len(self._objects) < 2:
             return self
         fitting = [each for each in self._objects if self._tags_fit(each, value)]
         return Shape(fitting, self._root) if 0 < len(fitting) < len(self._objects) else self
 
-    def field(self, key: str) -> "Shape":
+    def field(self, key: str) -> Shape:
         """The shape of an object's value under this key."""
         # Unlisted keys share one entry, or a model could fill memory with them.
         slot = key if key in self.keys else None
@@ -87,7 +87,7 @@ class Shape:
             self._children[slot] = Shape(schemas, self._root)
         return self._children[slot]
 
-    def item(self, index: int) -> "Shape":
+    def item(self, index: int) -> Shape:
         """The shape of a list's item at this position."""
         slot = min(index, self._longest_tuple)
         if slot not in self._children:

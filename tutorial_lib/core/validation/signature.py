@@ -103,9 +103,6 @@ def _require_json_form(parameter: Parameter) -> None:
     try:
         TypeAdapter(parameter.annotation).json_schema()
     except PydanticUserError as error:
-        if error.code == "typed-dict-version":
-            cure = "Before Python 3.12, import TypedDict from typing_extensions"
-            raise ValueError(f"{parameter.name} uses typing.TypedDict. {cure}.") from error
         raise ValueError(f"{parameter.name} has no JSON form: {parameter.annotation}") from error
 
 

@@ -31,7 +31,7 @@ class OnnxEmbedder:
         return await asyncio.gather(*(asyncio.to_thread(model.embed, text) for text in texts))
 
     @cached_property
-    def _model(self) -> "_LoadedModel":
+    def _model(self) -> _LoadedModel:
         return _LoadedModel(embedder_files())
 
 

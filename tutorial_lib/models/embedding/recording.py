@@ -34,6 +34,6 @@ def read_vectors(path: Path) -> dict[str, bytes]:
         packed = {text: base64.b64decode(code) for text, code in stored["vectors"].items()}
         if any(len(vector) != DIMENSIONS for vector in packed.values()):
             raise ValueError("a vector of another size")
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except ValueError, LookupError, TypeError, AttributeError:
         raise RecordingError(f"{path} is damaged, or is not a file of vectors.") from None
     return packed

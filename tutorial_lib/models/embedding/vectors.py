@@ -3,7 +3,6 @@
 import math
 from array import array
 from collections.abc import Sequence
-from operator import mul
 
 Vector = list[float]
 """An embedding. Its length, as an arrow, is 1."""
@@ -15,7 +14,7 @@ def similarity(first: Vector, second: Vector) -> float:
     """The cosine of the angle between two embeddings: 1 for the same text, near 0 if unrelated."""
     if len(first) != len(second):
         raise ValueError(f"One vector has {len(first)} numbers, and the other has {len(second)}.")
-    return float(sum(map(mul, first, second)))
+    return math.sumprod(first, second)
 
 
 def unit_vector(numbers: Sequence[float]) -> Vector:

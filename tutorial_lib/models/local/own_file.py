@@ -42,7 +42,7 @@ class ModelFileTransport:
             return await self._ask(request, {})
         return await self._force_a_call(request)
 
-    async def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    async def stream(self, request: Request) -> AsyncGenerator[Delta | Reply]:
         """The pieces as they are written, and then the reply. A forced call comes in one piece."""
         if request.tool_choice not in ("auto", "none"):
             reply = await self._force_a_call(request)

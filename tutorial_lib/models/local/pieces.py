@@ -79,6 +79,6 @@ def _arguments_so_far(written: str) -> str:
         return HALF_A_CHARACTER.sub("", json.loads(f'"{inside[0]}"', strict=False))
     try:
         _, end = json.JSONDecoder().raw_decode(written)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return written
     return written[:end]

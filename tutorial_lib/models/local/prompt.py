@@ -109,7 +109,7 @@ def _defused(text: str) -> str:
 def _as_object(text: str) -> dict[str, object] | None:
     try:
         value = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     return value if isinstance(value, dict) else None
 

@@ -33,7 +33,7 @@ class LocalTransport:
         completion = await self.engine.generate(job_for(request, self.max_tokens), self.on_text)
         return _reply_from(completion, request)
 
-    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    def stream(self, request: Request) -> AsyncGenerator[Delta | Reply]:
         """The words and the arguments as they are written. Closing it stops the model."""
         return pieces_then_reply(partial(self._complete_in_pieces, request))
 

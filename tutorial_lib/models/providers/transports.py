@@ -68,7 +68,7 @@ class ProviderTransport(ABC):
                 request, self.model, self.body_options, self._post
             )
 
-    async def stream(self, request: Request) -> AsyncGenerator[Delta | Reply, None]:
+    async def stream(self, request: Request) -> AsyncGenerator[Delta | Reply]:
         """The pieces as they arrive, and then the reply. Closing it closes the HTTP request."""
         stream = self.wire_format.stream(
             request, self.model, self.body_options, self._post_streaming
@@ -164,7 +164,7 @@ class AnthropicTransport(ProviderTransport):
         return self.client.messages
 
 
-async def _arriving_text(response: Any) -> AsyncGenerator[str, None]:
+async def _arriving_text(response: Any) -> AsyncGenerator[str]:
     try:
         async for text in response.aiter_text():
             yield text

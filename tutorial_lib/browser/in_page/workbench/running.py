@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from itertools import batched
 
 from ....evaluation.comparing import Row
 from ....evaluation.findings import Findings
@@ -78,8 +79,8 @@ async def _report_of(finished: Json) -> Report:
 
 async def _score_by_words(given: Inputs, show: Callable[[list[Row]], None]) -> Report:
     outcomes: list[Outcome] = []
-    for start in range(0, len(given.examples), ROWS_AT_A_TIME):
-        part = await evaluate_by_words(given.tools, given.examples[start : start + ROWS_AT_A_TIME])
+    for examples in batched(given.examples, ROWS_AT_A_TIME, strict=False):
+        part = await evaluate_by_words(given.tools, examples)
         outcomes += part.outcomes
         show(part.rows)
     return Report(outcomes)

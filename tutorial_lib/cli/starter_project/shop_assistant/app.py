@@ -1,7 +1,7 @@
 """The web app: its routes, and the limits on what it accepts."""
 
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from pydantic import BaseModel, StrictBool, StringConstraints, ValidationError
 from starlette.applications import Starlette
@@ -24,8 +24,6 @@ ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
 MAX_BODY_BYTES = 16_000
 # The page loads only its own files, and no site can frame it to steal a click on Approve.
 PAGE_POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'"
-
-Body = TypeVar("Body", bound=BaseModel)
 
 
 class NewMessage(BaseModel):
@@ -85,7 +83,7 @@ class Chats:
         return StreamingResponse(lines, media_type="application/x-ndjson")
 
 
-async def read_body(request: Request, shape: type[Body]) -> Body:
+async def read_body[Body: BaseModel](request: Request, shape: type[Body]) -> Body:
     try:
         return shape.model_validate_json(await request.body())
     except ValidationError as error:

@@ -17,7 +17,7 @@ from .conversation import Conversation
 
 FAILED = "The assistant could not finish. Try again, or start a new chat."
 
-Events = AsyncGenerator[Event, None]
+Events = AsyncGenerator[Event]
 # What a run has to tell the page. `None` marks the end.
 Updates = asyncio.Queue[dict[str, Any] | None]
 

@@ -94,7 +94,7 @@ class WireFormat(ABC):
 
     def stream(
         self, request: Request, model: str, options: Mapping[str, Any], post: PostStreaming
-    ) -> AsyncGenerator[Delta | Reply, None]:
+    ) -> AsyncGenerator[Delta | Reply]:
         """Get the same reply as `exchange`, with each piece of it first. Closing cancels `post`."""
         return pieces_then_reply(partial(self._exchange_in_pieces, request, model, options, post))
 

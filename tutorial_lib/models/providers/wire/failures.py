@@ -65,7 +65,7 @@ def read_response(status: int, text: str) -> Json:
     succeeded = 200 <= status < 300
     try:
         data = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         if succeeded:
             raise Failure("did not answer in JSON. Check the address.", text) from None
         data = text

@@ -53,5 +53,5 @@ def _parsed(arguments: object) -> object:
         return arguments
     try:
         return json.loads(arguments)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None

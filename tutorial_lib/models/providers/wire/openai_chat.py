@@ -164,7 +164,7 @@ def _assistant_message(reply: Reply) -> Json:
         by_id = {original.get("id"): original for original in original_calls}
         original_calls = [by_id.get(call.id, {}) for call in reply.calls]
     if reply.calls:
-        message["tool_calls"] = list(map(_call, reply.calls, original_calls))
+        message["tool_calls"] = list(map(_call, reply.calls, original_calls, strict=True))
     return message
 
 

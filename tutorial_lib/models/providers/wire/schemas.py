@@ -103,7 +103,7 @@ def _describe_unportable_pattern(schema: Json) -> None:
         return
     try:
         re.compile(pattern)
-    except (re.error, OverflowError):
+    except re.error, OverflowError:
         del schema["pattern"]
         add_to_description(schema, f"Must match the regular expression {pattern}")
 

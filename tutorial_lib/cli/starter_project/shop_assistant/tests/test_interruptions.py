@@ -31,7 +31,7 @@ class PausesHalfway:
     async def complete(self, request: Request) -> Reply:
         return Reply("Hello there.")
 
-    async def stream(self, request: Request) -> AsyncGenerator[TextDelta | Reply, None]:
+    async def stream(self, request: Request) -> AsyncGenerator[TextDelta | Reply]:
         yield TextDelta("Hello")
         await asyncio.to_thread(self.may_finish.wait, 30)
         yield TextDelta(" there.")
