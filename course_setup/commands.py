@@ -14,7 +14,7 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 SITE_IS_COMPLETE = b"The lessons are ready."
 """What `toolcourse serve` prints when it has nothing more to fetch or build."""
 STILL_INSTALLING = "TOOLCOURSE_STILL_INSTALLING"
-"""With this set, the server prepares no model until its input is closed."""
+"""Names a file. While that exists, the server prepares no model."""
 
 NEEDED_FOR = {
     "serve": Packages.TO_SERVE,
@@ -48,15 +48,17 @@ def run(root: Path, command: str = "--help", *arguments: str) -> int:
 
 def _serve_and_install_the_rest(serve: list[str], environment: Environment) -> int:
     """Wait until the site is complete, so that the install does not delay it."""
-    variables, pipe = os.environ | {STILL_INSTALLING: "1"}, subprocess.PIPE
-    with subprocess.Popen(serve, stdin=pipe, stdout=pipe, env=variables) as server:
-        assert server.stdin and server.stdout
+    marker = environment.folder / "still-installing"
+    marker.touch()
+    variables = os.environ | {STILL_INSTALLING: str(marker)}
+    with subprocess.Popen(serve, stdout=subprocess.PIPE, env=variables) as server:
+        assert server.stdout
         for line in server.stdout:
             sys.stdout.buffer.write(line)
             sys.stdout.flush()
             if line.startswith(SITE_IS_COMPLETE):
                 _install_the_rest(environment)
-                server.stdin.close()
+                marker.unlink(missing_ok=True)
     return server.returncode
 
 

@@ -22,10 +22,12 @@ from tutorial_lib.site.late_packages import STILL_INSTALLING
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 ADDRESS, READY = "The course is at http://127.0.0.1:1/", commands.SITE_IS_COMPLETE.decode()
-STAND_IN_SERVER = f"""import os, sys
+STAND_IN_SERVER = f"""import os, time
 print({ADDRESS!r}, {READY!r}, sep="\\n", flush=True)
 if {STILL_INSTALLING!r} in os.environ:
-    print("Its input closed." + sys.stdin.read())
+    while os.path.exists(os.environ[{STILL_INSTALLING!r}]):
+        time.sleep(0.01)
+    print("Models can be prepared.")
 """
 
 
@@ -95,7 +97,7 @@ def test_a_first_serve_installs_the_rest_after_the_lessons_are_ready(run, clone,
     first, second = run(clone, "serve")
     assert (first.leave_out, second.leave_out) == (NOT_NEEDED_TO_SERVE, [])
     lines = capfd.readouterr().out.splitlines()
-    assert lines == ["Installed.", ADDRESS, READY, "Installed.", "Its input closed."]
+    assert lines == ["Installed.", ADDRESS, READY, "Installed.", "Models can be prepared."]
     assert run(clone, "lab") == []
 
 

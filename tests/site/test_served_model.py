@@ -1,5 +1,4 @@
 import json
-import os
 import threading
 import time
 from http.client import HTTPConnection
@@ -75,7 +74,9 @@ def test_the_server_sends_the_headers_that_threads_need(server):
     assert response.headers["Cross-Origin-Embedder-Policy"] == "require-corp"
 
 
-def test_preparing_waits_for_a_first_install_and_says_if_a_package_never_came(monkeypatch):
+def test_preparing_waits_for_a_first_install_and_says_if_a_package_never_came(
+    tmp_path, monkeypatch
+):
     def prepare():
         raise ModuleNotFoundError(name="numpy")
 
@@ -85,14 +86,13 @@ def test_preparing_waits_for_a_first_install_and_says_if_a_package_never_came(mo
             time.sleep(0.01)
         return json.loads(model.manifest())
 
-    reading, writing = os.pipe()
-    monkeypatch.setenv(commands.STILL_INSTALLING, "1")
+    marker = tmp_path / "still-installing"
+    marker.touch()
+    monkeypatch.setenv(commands.STILL_INSTALLING, str(marker))
     monkeypatch.setattr(served_model, "is_intact", lambda _: False)
     monkeypatch.setattr(served_model, "prepared_page_model", prepare)
-    with os.fdopen(reading, "rb") as servers_input:
-        monkeypatch.setattr("sys.stdin", servers_input)
-        model = ServedModel()
-        model.start_preparing()
-        assert state_after(0.1)["state"] == "preparing"
-        os.close(writing)
-        assert state_after(60)["message"].startswith("numpy is not installed. Stop the course")
+    model = ServedModel()
+    model.start_preparing()
+    assert state_after(0.1)["state"] == "preparing"
+    marker.unlink()
+    assert state_after(60)["message"].startswith("numpy is not installed. Stop the course")
