@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.actions import code_cell, run_all, run_code, visit
 from tests.browser.chromium import SUB_PATH
 
-MOST_BYTES = 7_600_000
+MOST_BYTES = 7_200_000
 STEPS = ["pyodide.asm.wasm", "packages.compiled.zst", "library.zst"]
 
 LIBRARY_SOURCE = """import inspect

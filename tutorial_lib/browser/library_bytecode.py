@@ -1,28 +1,23 @@
 """Compiles the library when the site is built, which saves the page from doing so at each start."""
 
-import json
 import sys
-import tempfile
-from pathlib import Path
+from compression import zstd
 
-from .node import ensure_node
-from .runtime import TOOLCHAIN
-from .steps import RuntimeUnavailableError, run_step
+from .runtime import PAGE_PYTHON
+from .toolchain.compiled_modules import compile_modules
 
 
-def library_bytecode(sources: dict[str, str], runtime: Path) -> bytes:
+def library_bytecode(sources: dict[str, bytes]) -> bytes:
     """What the page loads as library.zst. If it is empty, the page compiles the source itself."""
+    # Bytecode is the same on every kind of machine, but only within one release of Python.
+    if "{}.{}".format(*sys.version_info) != PAGE_PYTHON:
+        return _no_bytecode(f"To avoid that, build the site with Python {PAGE_PYTHON}.")
     try:
-        return _compile(sources, runtime)
-    except RuntimeUnavailableError as error:
-        print(f"Python in the page will start a little later. {error}", file=sys.stderr)
-        return b""
+        return zstd.compress(compile_modules("/course", sources), level=9)
+    except SyntaxError as error:
+        return _no_bytecode(f"The library has a syntax error: {error}")
 
 
-def _compile(sources: dict[str, str], runtime: Path) -> bytes:
-    command: list[str | Path] = [ensure_node().node, TOOLCHAIN / "compile-library.mjs", runtime]
-    with tempfile.TemporaryDirectory() as name:
-        work = Path(name)
-        (work / "library.json").write_text(json.dumps(sources), "utf-8")
-        run_step("Compiling the library", command, work, advice="Look for a syntax error.")
-        return (work / "library.zst").read_bytes()
+def _no_bytecode(advice: str) -> bytes:
+    print(f"Python in the page will start later. {advice}", file=sys.stderr)
+    return b""

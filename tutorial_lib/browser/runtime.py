@@ -15,7 +15,8 @@ from .node import ensure_node, install_packages
 from .steps import run_step
 
 TOOLCHAIN = BROWSER / "toolchain"
-WASM_WHEELS = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"]
+PAGE_PYTHON = "3.14"
+WASM_WHEELS = ["--platform", "pyemscripten_2026_0_wasm32", "--python-version", PAGE_PYTHON]
 
 
 def runtime_folder() -> Path:

@@ -13,18 +13,18 @@ ONLY_FOR_ASK = re.compile(r"tutorial_lib/(ask/[a-z_]+|browser/in_page/ask)(?<!__
 
 
 def add_runtime(site: Path, runtime: Path) -> None:
-    """Add the runtime, the library as compiled by it, and the notices that cover it."""
+    """Add the runtime, the library's bytecode, and the notices that cover it."""
     shutil.copytree(runtime, site / "assets" / runtime.name, dirs_exist_ok=True)
     for library in site.glob("assets/course-*/library"):
-        bytecode = library_bytecode(_modules_to_compile(library), runtime)
+        bytecode = library_bytecode(_modules_to_compile(library))
         library.with_name("library.zst").write_bytes(bytecode)
     (site / NOTICES_FILE).write_bytes(notices_text(runtime).encode())
 
 
-def _modules_to_compile(library: Path) -> dict[str, str]:
+def _modules_to_compile(library: Path) -> dict[str, bytes]:
     files = {name.removesuffix(".txt"): path for name, path in source_files(library).items()}
     return {
-        name: path.read_text("utf-8")
+        name: path.read_bytes()
         for name, path in files.items()
         if name.endswith(".py") and not ONLY_FOR_ASK.fullmatch(name)
     }

@@ -5,7 +5,6 @@ to open there. This is the first module that the page imports, so it imports lit
 """
 
 import marshal
-import sys
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType
 
@@ -59,4 +58,3 @@ class CompiledFinder:
 
 
 FINDER = CompiledFinder()
-sys.meta_path.insert(0, FINDER)
