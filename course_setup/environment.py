@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import sys
+import sysconfig
 import venv
 from enum import IntEnum
 from pathlib import Path
@@ -112,7 +113,7 @@ class Environment:
             print(f"The course runs on Python {self._version}. Finding it...", file=sys.stderr)
             switch_python(self.python, self._version)
             # uv replaces the other links, but not this one.
-            self.python.with_name("python{}.{}".format(*sys.version_info)).unlink(missing_ok=True)
+            self.python.with_name(f"python{sysconfig.get_python_version()}").unlink(missing_ok=True)
 
     def _has_the_right_python(self) -> bool:
         settings = _read_if_present(self.folder / "pyvenv.cfg")

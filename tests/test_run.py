@@ -3,7 +3,7 @@
 import shlex
 import shutil
 import subprocess
-import sys
+import sysconfig
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -36,7 +36,7 @@ def clone(tmp_path):
     folder = tmp_path / "my course"
     folder.mkdir()
     (folder / "pyproject.toml").write_text("[project]\n", "utf-8")
-    (folder / ".python-version").write_text("{}.{}\n".format(*sys.version_info), "utf-8")
+    (folder / ".python-version").write_text(f"{sysconfig.get_python_version()}\n", "utf-8")
     return folder
 
 
