@@ -65,12 +65,10 @@ theme:
   logo: icon.svg
   features: [navigation.sections, navigation.footer, content.code.copy]
   palette:
-    - media: "(prefers-color-scheme: light)"
-      scheme: default
+    - scheme: default
       primary: custom
       toggle: { icon: material/weather-night, name: Switch to dark }
-    - media: "(prefers-color-scheme: dark)"
-      scheme: slate
+    - scheme: slate
       primary: custom
       toggle: { icon: material/weather-sunny, name: Switch to light }
 
@@ -85,6 +83,8 @@ plugins:
       include_source: true
       # Its cache does not know of this course's template.
       cache: false
+      # No lesson has formulas, and any other version adds a script to every page.
+      mathjax_version: 2
   - search:
       # Split words at punctuation, but keep `tools/list` and `tool_choice` whole.
       separator: '(?:&\w+;|[^\w/\u00c0-\u024f])+'

@@ -1,3 +1,4 @@
+import json
 import subprocess
 
 import pytest
@@ -5,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import ROUTE, editor, pick, press, run_all, visit
 from tutorial_lib.browser.node import ensure_node
+from tutorial_lib.lessons.paths import COURSE
 from tutorial_lib.models.cache import cache_folder
 
 AXE = "axe-core@4.14.2"
@@ -52,6 +54,26 @@ def test_a_visitor_starts_moves_on_and_searches(visitor):
     page.get_by_role("textbox", name="Search", exact=True).press_sequentially("idempotency")
     page.locator(".md-search-result__link[href*='notebooks/10-']").first.click()
     expect(page.locator("h1")).to_contain_text("Parallel Calls")
+
+
+def test_the_colours_follow_the_system_until_the_learner_chooses(visitor):
+    page = visit(visitor(python=False, color_scheme="dark"), "reference/glossary/")
+    root = page.locator("html")
+    expect(root).to_have_css("color-scheme", "dark")
+    page.emulate_media(color_scheme="light")
+    page.get_by_role("button", name="Switch to dark").press("Enter")
+    expect(page.get_by_role("button", name="Switch to light")).to_be_focused()
+    page.reload()
+    expect(root).to_have_css("color-scheme", "dark")
+    expect(page.locator("meta[name=theme-color]")).to_have_attribute("content", "#14171f")
+
+
+def test_the_colours_that_version_1_stored_still_hold(visitor):
+    page = visit(visitor(python=False, color_scheme="dark"), "reference/glossary/")
+    stored = json.loads((COURSE / "tests/released/local_storage.json").read_bytes())
+    page.evaluate("stored => Object.assign(localStorage, stored)", stored)
+    page.reload()
+    expect(page.locator("body")).to_have_attribute("data-md-color-scheme", "default")
 
 
 def test_a_quiz_explains_the_chosen_option_and_a_miss_can_be_retried(visitor):

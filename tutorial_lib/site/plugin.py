@@ -71,6 +71,9 @@ def _expected_runtime(config: MkDocsConfig) -> Path | None:
 class CoursePlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
     """Works with mkdocs-jupyter, which makes a page of each notebook and renders its prose."""
 
+    def on_config(self, config: MkDocsConfig) -> None:
+        config.theme.dirs.insert(0, str(TEMPLATES / "theme"))
+
     @event_priority(100)
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         course = Path(config.config_file_path).parent
