@@ -3,7 +3,7 @@
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from ..core.messages import CompletionTransport, Delta, Reply, Request
@@ -73,12 +73,26 @@ def recorded_reply(request: Request) -> Reply | None:
 
 def recording_of(request: Request) -> ReplayTransport | None:
     """The first lesson's recording that holds this request."""
-    return next((each for each in recordings() if each.reply_to(request)), None)
+    key = fingerprint(request).encode()
+    candidates = (each.transport for each in recordings() if key in each.contents)
+    return next((each for each in candidates if each.reply_to(request)), None)
+
+
+class _Recording:
+    """A lesson's recording. Searching its bytes is quicker than reading its replies."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.contents = path.read_bytes()
+
+    @cached_property
+    def transport(self) -> ReplayTransport:
+        return ReplayTransport(self._path)
 
 
 @cache
-def recordings() -> list[ReplayTransport]:
-    return [ReplayTransport(path) for path in sorted(RECORDINGS.glob("*.jsonl"))]
+def recordings() -> list[_Recording]:
+    return [_Recording(path) for path in sorted(RECORDINGS.glob("*.jsonl"))]
 
 
 class _AskedOnce:

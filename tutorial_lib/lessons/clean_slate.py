@@ -5,6 +5,7 @@ import builtins
 import logging
 import os
 import sys
+from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
 
@@ -30,8 +31,8 @@ class CleanSlate:
     async def restore(self) -> None:
         """Put back what was remembered."""
         for module, names in self._modules.items():
-            vars(module).update(names)
-        for name in _public_names(builtins).keys() - self._modules[builtins].keys():
+            vars(module).update(_public(names))
+        for name in _public(vars(builtins)).keys() - self._modules[builtins].keys():
             delattr(builtins, name)
         for each, attributes in self._classes.items():
             _restore_class(each, attributes)
@@ -63,11 +64,11 @@ class CleanSlate:
         for module in list(sys.modules.values()):
             # `sys` is left alone, because its streams are replaced while a cell runs.
             if isinstance(module, ModuleType) and module is not sys and module not in self._modules:
-                self._modules[module] = _public_names(module)
+                self._modules[module] = vars(module).copy()
 
 
-def _public_names(module: object) -> dict[str, Any]:
-    return {name: value for name, value in vars(module).items() if not name.startswith("_")}
+def _public(names: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in names.items() if not name.startswith("_")}
 
 
 def _library_classes() -> set[type]:
@@ -81,7 +82,7 @@ def _library_classes() -> set[type]:
 
 
 def _restore_class(changed: type, attributes: dict[str, Any]) -> None:
-    for name in _public_names(changed).keys() - attributes.keys():
+    for name in _public(vars(changed)).keys() - attributes.keys():
         delattr(changed, name)
     for name, value in attributes.items():
         if vars(changed).get(name, MISSING) is not value:

@@ -1,4 +1,6 @@
 // Python, in a worker of its own, so that an endless loop never freezes the page.
+// runtime-files.js needs this. Named here too, it downloads alongside that file and not after it.
+import "../page/course.js";
 import { boot } from "./boot.js";
 import { OutputBatcher } from "./output-batcher.js";
 import { fetchCourseFile } from "./runtime-files.js";
