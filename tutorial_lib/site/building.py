@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -60,6 +61,7 @@ def _site_folder(*, with_runtime: bool) -> Path:
     inputs: list[str | bytes] = [
         os.environ.get("SITE_URL", ""),
         str(with_runtime),
+        sysconfig.get_python_version(),  # It compiles the page's library.
         (COURSE / "mkdocs.yml").read_bytes(),
     ]
     for folder in (LIBRARY, COURSE / "docs", COURSE / "notebooks"):
