@@ -40,9 +40,18 @@ def test_a_manual_page_asks_by_keyboard_unfolds_the_answer_and_keeps_results_on_
     button = page.get_by_role("button", name="Ask", exact=True)
     button.focus()
     assert not [path for path in server.requested if re.search("/ask/|pyodide|passage", path)]
-    page.keyboard.press("Enter")
+    # A quick typist starts before the dialog's script has arrived.
+    with page.expect_request("**/ask/dialog.js"):
+        held = []
+        page.route("**/ask/dialog.js", lambda route: held.append(route))
+        page.keyboard.press("Enter")
+    page.keyboard.type("is tools/list paged?!")
+    page.keyboard.press("Backspace")
+    held[0].continue_()
+    page.unroute("**/ask/dialog.js")
     dialog = page.get_by_role("dialog", name="Ask")
     expect(dialog.get_by_label("Ask the course")).to_be_focused()
+    expect(dialog.get_by_label("Ask the course")).to_have_value("is tools/list paged?")
     ask(dialog, PIZZA)
     expect(dialog).to_contain_text("The course does not cover this.")
     ask(dialog, FOLDED_QUESTION)

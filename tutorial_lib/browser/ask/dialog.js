@@ -13,13 +13,15 @@ import { TutorControls } from "./tutor-controls.js";
 
 /** As in ask/search.py. */
 const LONGEST_QUESTION = 500;
+const SLOW_AFTER_MS = 4000;
 
 /** @type {AskDialog | undefined} */
 let dialog;
 
-export function openAsk() {
+/** @param {string} typed What the learner has typed since they pressed the button. */
+export function openAsk(typed) {
   dialog ??= new AskDialog();
-  dialog.open();
+  dialog.open(typed);
 }
 
 /** @param {boolean} isAskOpen */
@@ -79,12 +81,14 @@ class AskDialog {
     }
   }
 
-  open() {
+  /** @param {string} typed */
+  open(typed) {
     if (this.#node.open) return;
     this.#tutor.update();
     this.#node.showModal();
     this.#input.focus();
-    this.#input.select();
+    if (typed) this.#input.value = typed;
+    else this.#input.select();
     markHistory(true);
     // Python starts while the learner types. If it fails, their question tries again and says so.
     this.#kernel.start().catch(() => {});
@@ -110,7 +114,9 @@ class AskDialog {
 
     question.byMeaning = await downloads.embedder.check();
     if (question !== this.#waitingFor) return;
+    const slowTimer = setTimeout(() => this.#explainTheWait(question), SLOW_AFTER_MS);
     const result = await this.#kernel.ask(question).catch(() => undefined);
+    clearTimeout(slowTimer);
     if (question !== this.#waitingFor) return;
     this.#endWaiting();
     if (result) {
@@ -122,6 +128,12 @@ class AskDialog {
       this.#kernel.stop();
       setText(this.#status, "The search did not load. Ask again to retry.");
     }
+  }
+
+  /** @param {Question} question */
+  #explainTheWait(question) {
+    if (question !== this.#waitingFor || question.model || !question.byMeaning) return;
+    setText(this.#status, "Still searching. The first search by meaning can take half a minute.");
   }
 
   /** @param {Asked} asked */

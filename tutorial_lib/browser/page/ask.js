@@ -27,6 +27,25 @@ export function unfold(hash = location.hash) {
   document.getElementById(hash.slice(1))?.closest("details")?.setAttribute("open", "");
 }
 
+/** Keep what the learner types while the dialog loads. The function returned gives that text. */
+function holdTyping() {
+  let typed = "";
+  /** @param {KeyboardEvent} event */
+  const hold = (event) => {
+    const isCharacter = event.key.length === 1 && !event.ctrlKey && !event.metaKey;
+    if (!isCharacter && event.key !== "Backspace") return;
+    typed = isCharacter ? typed + event.key : typed.slice(0, -1);
+    // Otherwise a space would press the button again, and "/" would open the search.
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener("keydown", hold, { capture: true });
+  return () => {
+    removeEventListener("keydown", hold, { capture: true });
+    return typed;
+  };
+}
+
 export function setUpAsk() {
   unfold();
   addEventListener("hashchange", () => unfold());
@@ -34,11 +53,11 @@ export function setUpAsk() {
 
   const button = make("button", { className: "open-ask", ariaHasPopup: "dialog" }, "Ask");
   button.onclick = async () => {
-    try {
-      (await import("../ask/dialog.js")).openAsk();
-    } catch {
-      button.textContent = "Reload to ask";
-    }
+    const stopHolding = holdTyping();
+    const dialog = await import("../ask/dialog.js").catch(() => undefined);
+    const typed = stopHolding();
+    if (dialog) dialog.openAsk(typed);
+    else button.textContent = "Reload to ask";
   };
   addToHeader(button);
   // The dialog marks the history entry that it is open in, so that Back opens it again.
