@@ -14,6 +14,7 @@ from .locking import locked
 
 NOT_NEEDED_TO_SERVE = [
     "anthropic",
+    "anyio",
     "gguf",
     "huggingface-hub",
     "ipykernel",

@@ -1,9 +1,11 @@
+import asyncio
 import gzip
 import json
 
 import pytest
 
 from tutorial_lib.ask import vectors
+from tutorial_lib.ask.by_meaning import texts_to_embed
 from tutorial_lib.models.embedding.about import DIMENSIONS
 from tutorial_lib.site.ask_vectors import vectors_for_site
 
@@ -39,6 +41,22 @@ async def test_only_changed_text_is_embedded_again(embedder):
     assert embedder.texts == []
     await vectors.passage_vectors(course("Kept.", "Rewritten."))
     assert embedder.texts == ["Page: Heading. Rewritten.", "Rewritten."]
+
+
+async def test_an_interrupted_embedding_keeps_what_it_has_done(embedder, monkeypatch):
+    passages = course(*(f"Text {number}." for number in range(100)))
+    embed = embedder.embed
+
+    async def embed_one_batch(texts):
+        if embedder.texts:
+            raise asyncio.CancelledError
+        return await embed(texts)
+
+    with monkeypatch.context() as patch, pytest.raises(asyncio.CancelledError):
+        patch.setattr(embedder, "embed", embed_one_batch)
+        await vectors.passage_vectors(passages)
+    await vectors.passage_vectors(passages)
+    assert embedder.texts == texts_to_embed(passages)
 
 
 async def test_a_damaged_cache_is_made_again(embedder, tmp_path):

@@ -40,13 +40,19 @@ async def passage_vectors(passages: Sequence[Passage], progress: Progress = _no_
     with FileLock(path.with_suffix(".lock")):
         known = _read_cache(path)
         if new_texts := [text for text in texts if text not in known]:
-            with progress(len(new_texts)) as advance:
-                for some in batched(new_texts, TEXTS_AT_A_TIME, strict=False):
-                    for text, vector in zip(some, await local_embedder().embed(some), strict=True):
-                        known[text] = pack(vector)
-                        advance()
-            write_vectors(path, {text: known[text] for text in texts})
+            try:
+                await _embed_into(known, new_texts, progress)
+            finally:  # After Ctrl+C, the next run goes on from here.
+                write_vectors(path, {text: known[text] for text in texts if text in known})
     return b"".join(known[text] for text in texts)
+
+
+async def _embed_into(known: dict[str, bytes], texts: list[str], progress: Progress) -> None:
+    with progress(len(texts)) as advance:
+        for some in batched(texts, TEXTS_AT_A_TIME, strict=False):
+            for text, vector in zip(some, await local_embedder().embed(some), strict=True):
+                known[text] = pack(vector)
+                advance()
 
 
 def _read_cache(path: Path) -> dict[str, bytes]:
