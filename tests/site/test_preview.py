@@ -61,7 +61,9 @@ def test_the_home_page_is_written_first_just_as_the_finished_site_has_it(
         building.built_site(read_and_stop)
     mark_for_the_search_index = b' data-search-exclude="data-search-exclude"'
     early_home = written["index.html"].replace(mark_for_the_search_index, b"")
-    assert early_home == (site / "index.html").read_bytes()
+    styles_of_the_api_page = b'<link rel="stylesheet" href="assets/_mkdocstrings.css">'
+    finished_home = (site / "index.html").read_bytes().replace(styles_of_the_api_page, b"")
+    assert early_home.split() == finished_home.split()
     assert [name for name in written if name.endswith(".html")] == ["index.html"]
     home = BeautifulSoup(written["index.html"], "html.parser")
     needed = home.select("[src], link[rel=stylesheet], link[rel=modulepreload]")

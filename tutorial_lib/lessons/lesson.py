@@ -65,7 +65,7 @@ class Lesson:
         """All the Markdown that a reader sees."""
         return "\n\n".join(cell.shown_source for cell in self.having("prose"))
 
-    @property
+    @cached_property
     def title(self) -> str:
         """The top heading, as Markdown."""
         if not self.prose.startswith("# "):

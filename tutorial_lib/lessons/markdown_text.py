@@ -22,7 +22,7 @@ class Section:
     body: str
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def parse(markdown: str) -> tuple[Token, ...]:
     """The block tokens. A build asks several questions of each text, so they are kept."""
     return tuple(_parser.parse(markdown))

@@ -79,11 +79,13 @@ def _build_with_runtime(site: Path, preview: Callable[[Path], None] | None) -> N
         # The fetch failed last time. If it fails again, that site will do, with no new build.
         runtime.result()
     with _made_elsewhere_first(site) as work:
+        if preview and not runtime_folder().is_dir():
+            _write_home_page(work)
+            if not runtime.done():
+                preview(work)
         configuration = _configuration(work, cells_run=True)
         if runtime.done():
             runtime.result()  # If it has failed already, these pages are not worth writing.
-        if preview and not runtime.done():
-            _write_home_first(configuration, then=lambda: preview(work))
         _write_pages(configuration)
         if preview and not runtime.done():
             preview(work)
@@ -98,20 +100,28 @@ def _made_elsewhere_first(site: Path) -> Iterator[Path]:
         Path(work, "site").rename(site)
 
 
-def _configuration(folder: Path, *, cells_run: bool) -> MkDocsConfig:
+def _configuration(
+    folder: Path, *, cells_run: bool, plugins: list[str] | None = None
+) -> MkDocsConfig:
+    """What mkdocs.yml says. If `plugins` is given, it replaces the list there."""
     os.environ.setdefault("NO_MKDOCS_2_WARNING", "1")  # A notice for maintainers, not learners.
     from mkdocs.config import load_config
 
     with _running_mkdocs():
-        configuration = load_config(str(COURSE / "mkdocs.yml"), site_dir=str(folder), strict=True)
+        configuration = load_config(
+            str(COURSE / "mkdocs.yml"), site_dir=str(folder), strict=True, plugins=plugins
+        )
     configuration.extra["cells_run"] = cells_run
     return configuration
 
 
-def _write_home_first(configuration: MkDocsConfig, then: Callable[[], None]) -> None:
-    from .early_home import EarlyHomePlugin
+def _write_home_page(folder: Path) -> None:
+    from .early_home import write_home_page
 
-    configuration.plugins["early-home"] = EarlyHomePlugin(on_written=then)
+    # The plugins for notebooks and for the API take seconds to import, and this page needs neither.
+    configuration = _configuration(folder, cells_run=True, plugins=["toolcourse", "search"])
+    with _running_mkdocs():
+        write_home_page(configuration)
 
 
 def _write_pages(configuration: MkDocsConfig) -> None:

@@ -1,41 +1,61 @@
 """Writes the home page before the rest of the site, so that a newcomer can start reading."""
 
-from collections.abc import Callable
-from typing import Any
-
 from mkdocs.commands.build import get_context
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.plugins import BasePlugin, event_priority
-from mkdocs.structure.files import Files
-from mkdocs.structure.nav import Navigation
+from mkdocs.structure.files import File, Files, get_files, set_exclusions
+from mkdocs.structure.nav import get_navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import write_file
 
 
-class EarlyHomePlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
-    """MkDocs renders every page's Markdown before it writes any page. This does not wait."""
+class _Notebook(File):
+    """Puts a lesson in the menu, as mkdocs-jupyter does in a whole build."""
 
-    def __init__(self, on_written: Callable[[], None]) -> None:
-        self._on_written = on_written
+    def is_documentation_page(self) -> bool:
+        return True
 
-    def on_nav(self, nav: Navigation, /, **_: Any) -> None:
-        self._nav = nav
 
-    @event_priority(-100)  # After the other plugins have finished the content.
-    def on_page_content(
-        self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
-    ) -> None:
-        if not page.is_homepage:
-            return
-        for other in self._nav.pages:
-            if not other.title:  # The menu needs the title, which is in the page's first line.
-                other.read_source(config)
-        environment = config.plugins.on_env(config.theme.get_env(), config=config, files=files)
-        files.copy_static_files()
-        page.content, page.active = html, True
-        context = get_context(self._nav, files, config, page)
-        output = environment.get_template("main.html").render(context)
-        page.active = False
-        output = config.plugins.on_post_page(output, page=page, config=config)
-        write_file(output.encode(), page.file.abs_dest_path)
-        self._on_written()
+def write_home_page(config: MkDocsConfig) -> None:
+    """Take the steps of a MkDocs build, for this page and the files that it loads."""
+    config = config.plugins.on_config(config)
+    files = _files(config)
+    nav = config.plugins.on_nav(get_navigation(files, config), config=config, files=files)
+    for page in nav.pages:
+        if not page.title:  # The menu needs the title, which is in the page's first line.
+            page.read_source(config)
+    home = nav.homepage
+    assert home
+    _render_markdown(home, config, files)
+    home.active = True
+    template = config.theme.get_env().get_template("main.html")
+    html = template.render(get_context(nav, files, config, home))
+    html = config.plugins.on_post_page(html, page=home, config=config)
+    files.copy_static_files()
+    write_file(html.encode(), home.file.abs_dest_path)
+
+
+def _files(config: MkDocsConfig) -> Files:
+    files = get_files(config)
+    files.add_files_from_theme(config.theme.get_env(), config)
+    files = config.plugins.on_files(files, config=config)
+    for file in list(files):
+        if file.src_uri.endswith(".ipynb"):
+            files.remove(file)
+            files.append(
+                _Notebook(file.src_uri, file.src_dir, file.dest_dir, file.use_directory_urls)
+            )
+    set_exclusions(files, config)
+    return files
+
+
+def _render_markdown(page: Page, config: MkDocsConfig, files: Files) -> None:
+    page.read_source(config)
+    assert page.markdown
+    page.markdown = config.plugins.on_page_markdown(
+        page.markdown, page=page, config=config, files=files
+    )
+    page.render(config, files)
+    assert page.content
+    page.content = config.plugins.on_page_content(
+        page.content, page=page, config=config, files=files
+    )
