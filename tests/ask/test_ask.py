@@ -64,6 +64,27 @@ async def test_another_spelling_or_name_finds_the_lesson(search, question, lesso
     assert any(f"notebooks/{lesson}" in passage["url"] for passage in await search.ask(question))
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("what is a gaurd?", "what is a guard?"),
+        ("a good descraption", "a good description"),
+        ("Paralel calls", "parallel calls"),
+        ("the toool hangs", "the tool hangs"),
+        ("the mosel loops", "the model loops"),
+        ("mpc server", "mcp server"),
+    ],
+)
+async def test_a_typing_mistake_finds_what_was_meant(search, typed, meant):
+    assert search.corrected(typed) == meant
+    assert await search.ask(typed) == await search.ask(meant) != []
+
+
+@pytest.mark.parametrize("question", ["Why mock an LLM?", "read_documnet in İzmir", "pizza recipe"])
+def test_other_names_code_and_other_subjects_are_not_corrected(search, question):
+    assert search.corrected(question) == question
+
+
 def test_each_other_name_leads_to_words_that_the_course_uses():
     words = WordIndex(read_passages(COURSE))
     assert [name for name in OTHER_NAMES if words.known_share(name) < 1] == []

@@ -54,8 +54,9 @@ def test_a_manual_page_asks_by_keyboard_unfolds_the_answer_and_keeps_results_on_
     expect(dialog.get_by_label("Ask the course")).to_have_value("is tools/list paged?")
     ask(dialog, PIZZA)
     expect(dialog).to_contain_text("The course does not cover this.")
-    ask(dialog, FOLDED_QUESTION)
+    ask(dialog, FOLDED_QUESTION.replace("forcing", "frocing"))
     expect(dialog.locator("li")).to_have_count(3)
+    expect(dialog).to_contain_text(f"Searched for: {FOLDED_QUESTION}")
     assert dialog.evaluate("node => node.scrollWidth <= node.clientWidth")
 
     link = dialog.get_by_role("link", name=FOLDED_QUESTION)

@@ -18,8 +18,9 @@ def ask_by_words(toolcourse, tmp_path):
 
 
 def test_ask_says_that_it_is_a_search_and_links_three_passages(ask_by_words):
-    asked = ask_by_words("how is any different from forcing a tool?")
+    asked = ask_by_words("how is any different from frocing a tool?")
     assert "not a model" in asked.stdout
+    assert "Searched for: how is any different from forcing a tool?" in asked.stdout
     assert asked.stdout.count("http://127.0.0.1:8000/") == 3
     assert "08-tool-choice/#" in asked.stdout
     assert "--download once (24 MB)" in asked.stderr

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from ..models.stand_ins.bm25 import STOP_WORDS, WORD, Bm25, stem
 from .passage import Passage, under_headings
+from .spelling import Speller
 from .terms import in_course_words, terms
 
 PAIR_WEIGHT = 0.3
@@ -20,6 +21,14 @@ class WordIndex:
         self._passages = passages
         self._words = Bm25([_all_terms(each) for each in passages])
         self._pairs = Bm25([_word_pairs(_all_prose(each)) for each in passages])
+        self._speller = Speller(map(_all_prose, passages), self._is_known)
+
+    def corrected(self, question: str) -> str:
+        """The question without its typing mistakes."""
+        return self._speller.corrected(question)
+
+    def _is_known(self, word: str) -> bool:
+        return all(self._words.weights(term) for term in terms(in_course_words(word)))
 
     def scores(self, question: str) -> list[float]:
         """One score for each passage, in order."""

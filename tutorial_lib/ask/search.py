@@ -53,16 +53,21 @@ class CourseSearch:
 
     async def ask(self, question: str) -> list[Found]:
         """The best passages, best first. There are none if the course does not cover it."""
-        best, evidence = await self.rank(question)
+        if len(question) > LONGEST_QUESTION:
+            raise ValueError(f"A question can be at most {LONGEST_QUESTION} characters long.")
+        question = self.corrected(question)
+        best, evidence = await self._rank(question)
         enough = ENOUGH_WITH_MEANING if self.meaning else ENOUGH_BY_WORDS
         # A short question, such as "What is a span?", has too few words to score much.
         has_every_word = any(self._words.has_every_word(question, each["number"]) for each in best)
         return best if evidence >= enough or has_every_word else []
 
-    async def rank(self, question: str) -> Ranking:
+    def corrected(self, question: str) -> str:
+        """The question as `ask` reads it, with typing mistakes corrected."""
+        return self._words.corrected(question)
+
+    async def _rank(self, question: str) -> Ranking:
         """The best passages, however poor they are."""
-        if len(question) > LONGEST_QUESTION:
-            raise ValueError(f"A question can be at most {LONGEST_QUESTION} characters long.")
         by_meaning = await self._by_meaning(question)
         scores = [
             (by_words + MEANING_WEIGHT * match.score) * _weight_of(passage)

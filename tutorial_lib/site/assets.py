@@ -30,6 +30,7 @@ ALSO_IN_THE_PAGE = (
     "ask/hints.py",
     "ask/passage.py",
     "ask/search.py",
+    "ask/spelling.py",
     "ask/terms.py",
     "ask/tutor.py",
 )

@@ -19,13 +19,14 @@ export function summaryOf({ passages, answer, model }) {
 }
 
 /** @param {Asked} asked */
-export function resultsOf({ passages, answer, problem, model }) {
+export function resultsOf({ question, searchedFor = question, passages, answer, problem, model }) {
   const isFromTheTutor = answer !== undefined;
   /** @type {HTMLElement[]} */
   const nodes = [];
   if (problem) nodes.push(make("p", { className: "problem" }, problem));
   if (isFromTheTutor) nodes.push(make("p", { className: "tutor-answer" }, ...withCode(answer)));
   if (passages.length > 0) {
+    if (searchedFor !== question) nodes.push(make("p", {}, `Searched for: ${searchedFor}`));
     nodes.push(make("ol", {}, ...passages.map((passage) => listItem(passage, isFromTheTutor))));
   } else if (!model) {
     nodes.push(make("p", {}, "The search can miss. If you think that it has, try other words."));

@@ -41,11 +41,13 @@ class PageAsk:
                 return result | await self._ask_the_tutor(search, question)
             except RunError as error:
                 return {"passages": [], "problem": str(error)}
+        result["searchedFor"] = search.corrected(question["text"])
         try:
             return result | {"passages": await search.ask(question["text"])}
         except RunError:  # The question could not be embedded.
             search.meaning = None
-            return {"passages": await search.ask(question["text"]), "problem": BY_WORDS_INSTEAD}
+            result["problem"] = BY_WORDS_INSTEAD
+            return result | {"passages": await search.ask(question["text"])}
 
     async def _meaning_index(self, search: CourseSearch, load: Load) -> MeaningIndex:
         embedder = PageEmbedder(self._page)

@@ -65,6 +65,8 @@ export interface Question {
 
 export interface AskResult {
   passages: Passage[];
+  /** A search's question, with its typing mistakes corrected. */
+  searchedFor?: string;
   /** What the tutor wrote. */
   answer?: string;
   /** Why there is no answer, or why the search could not use meaning. */
