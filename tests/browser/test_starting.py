@@ -18,6 +18,10 @@ MODULES_FOR_LATER = """import csv, urllib.error
 from pydantic import AnyUrl
 print(AnyUrl("https://example.com/a").path, "é".encode("cp1252"))"""
 
+RUN_WHEN_USED = """import sys, traceback, types
+was_run = lambda: type(sys.modules["_colorize"]) is types.ModuleType
+print(was_run(), traceback.format_exception(KeyError("k"))[-1].strip(), was_run())"""
+
 
 def gzipped_size(site, request):
     path = site / request.removeprefix(f"/{SUB_PATH}")
@@ -39,6 +43,7 @@ def test_a_first_result_downloads_only_what_it_needs_and_the_rest_comes_when_use
     assert not {"search_index.json", "rest.zip.zst"} & set(names)
     assert len(page.workers) == 2, "The theme has one worker, and Python has one."
 
+    expect(run_code(code_cell(page), RUN_WHEN_USED)).to_have_text("False KeyError: 'k' True")
     expect(run_code(code_cell(page), LIBRARY_SOURCE)).to_have_text("CompiledLoader True")
     expect(run_code(code_cell(page), MODULES_FOR_LATER)).to_have_text(r"/a b'\xe9'")
     with page.expect_request("**/search_index.json"):

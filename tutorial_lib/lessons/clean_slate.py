@@ -63,7 +63,8 @@ class CleanSlate:
     def _remember_new_modules(self) -> None:
         for module in list(sys.modules.values()):
             # `sys` is left alone, because its streams are replaced while a cell runs.
-            if isinstance(module, ModuleType) and module is not sys and module not in self._modules:
+            # So is a lazy module, whose type is a subclass: reading its names would load it.
+            if type(module) is ModuleType and module is not sys and module not in self._modules:
                 self._modules[module] = vars(module).copy()
 
 

@@ -8,6 +8,9 @@ import marshal
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType
 
+RUN_WHEN_USED = ["_colorize"]
+"""`traceback` imports this, which is slow, and uses it only when there is an error to print."""
+
 
 def module_name(path: str) -> str:
     """`json/__init__.py` gives `json`, and `json/tool.py` gives `json.tool`."""
@@ -51,6 +54,10 @@ class CompiledFinder:
             return None
         file, bytecode = self.modules[name]
         spec = ModuleSpec(name, CompiledLoader(name, file, bytecode), origin=file)
+        if name in RUN_WHEN_USED:
+            from importlib.util import LazyLoader
+
+            spec.loader = LazyLoader(CompiledLoader(name, file, bytecode))
         spec.has_location = True
         if file.endswith("/__init__.py"):
             spec.submodule_search_locations = [file.removesuffix("/__init__.py")]

@@ -4,6 +4,7 @@ start.zip has the standard modules that every lesson imports, and packages.compi
 rest.zip has all the others, and the page downloads it only when a cell imports one of them.
 """
 
+import ast
 import importlib.util
 import io
 import json
@@ -25,13 +26,15 @@ dataclasses datetime enum functools hashlib html inspect io itertools json linec
 operator pathlib posixpath pprint random re string textwrap threading time traceback typing
 unicodedata urllib.parse warnings dis encodings.ascii encodings.latin_1 encodings.utf_8_sig
 sqlite3 pydantic.dataclasses docstring_parser snowballstemmer.english_stemmer"""
-OWN_MODULES = ["sitecustomize.py", "compiled_modules.py", "page_imports.py"]
+OWN_MODULES = ["sitecustomize.py", "compiled_modules.py", "warm_up.py", "page_imports.py"]
 NEEDED_FIRST = (
     *("encodings/", "importlib/__init__.py", "types.py", "warnings.py", "_py_warnings.py"),
     *("compression/", "enum.py"),
 )
 """Python imports these before compiled_modules.py is ready, so they are ordinary .pyc files."""
 NEVER_USED = ("pydantic/v1/", "pydantic/mypy.py", "jsonschema/tests/", "jsonschema/benchmarks/")
+CORE_SCHEMA = "pydantic_core/core_schema.py"
+"""It types some 700 keys of pydantic's own dictionaries, and only type checkers read those."""
 SMALL, QUICK = 16, 9
 """Zstandard's levels. The first is slower, so it is kept for what every lesson waits for."""
 
@@ -75,11 +78,21 @@ def install_wheels() -> Files:
     files["snowballstemmer/__init__.py"] = b""
     # The page uses Beautiful Soup only to decode files, so it needs none of its parser.
     files["bs4/__init__.py"] = b""
+    files[CORE_SCHEMA] = without_key_types(files[CORE_SCHEMA])
     for name, data in files.items():
         (PACKAGES / name).parent.mkdir(parents=True, exist_ok=True)
         (PACKAGES / name).write_bytes(data)
     sys.path.append(str(PACKAGES))
     return files
+
+
+def without_key_types(source: bytes) -> bytes:
+    """Empty each TypedDict. Python would compile every key's type, though it checks none."""
+    module = ast.parse(source)
+    for node in ast.walk(module):
+        if isinstance(node, ast.ClassDef) and "TypedDict" in map(ast.unparse, node.bases):
+            node.body = [ast.Pass()]
+    return ast.unparse(module).encode()
 
 
 def take(files: Files, paths: Iterable[str]) -> Files:

@@ -11,7 +11,7 @@ from importlib.util import spec_from_file_location
 from pathlib import Path
 from typing import Any
 
-from compiled_modules import FINDER, add_modules
+from compiled_modules import FINDER, RUN_WHEN_USED, add_modules
 
 RUNTIME = Path("/runtime")
 JavaScriptBytes = Any
@@ -21,7 +21,8 @@ JavaScriptBytes = Any
 def import_standard_modules() -> None:
     """Import those that every lesson will need. Python is idle until the packages are here."""
     for name in FINDER.modules:
-        importlib.import_module(name)
+        if name not in RUN_WHEN_USED:
+            importlib.import_module(name)
 
 
 def add_packages(contents: str, download: Callable[[str], JavaScriptBytes]) -> None:

@@ -11,3 +11,7 @@ gc.disable()  # Imports make many objects and no garbage. The bridge turns it on
 sys.meta_path.insert(0, FINDER)
 start_zip = zipimporter(__file__.rpartition("/")[0])
 add_modules(zstd.decompress(start_zip.get_data("standard.zst")))
+
+from warm_up import warm_up  # noqa: E402  It imports from the modules that were just added.
+
+warm_up()

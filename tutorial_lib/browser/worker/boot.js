@@ -58,15 +58,15 @@ async function loadPython(lockFileContents, onDownloaded) {
 }
 
 /**
- * Download a file's contents the first time that Python opens it.
+ * Create a file, whose contents are downloaded the first time that Python opens it.
  * @param {import("pyodide").PyodideAPI} pyodide
  * @param {string} path
  * @param {string} url
  */
-function fillWhenOpened(pyodide, path, url) {
+function createLazily(pyodide, path, url) {
   /** @type {any} Pyodide's types leave out a file's operations. */
   const files = pyodide.FS;
-  const { node } = files.lookupPath(path);
+  const node = files.create(path);
   const usualOperations = node.stream_ops;
   const open = () => {
     let data;
@@ -92,8 +92,8 @@ function writeLibrary(pyodide, library) {
   for (const folder of new Set(folders)) pyodide.FS.mkdirTree(`/course/${folder}`);
   const encoder = new TextEncoder();
   for (const [name, text] of Object.entries(library)) {
-    pyodide.FS.writeFile(`/course/${name}`, encoder.encode(text ?? ""));
-    if (text === null) fillWhenOpened(pyodide, `/course/${name}`, `../library/${name}.txt`);
+    if (text === null) createLazily(pyodide, `/course/${name}`, `../library/${name}.txt`);
+    else pyodide.FS.writeFile(`/course/${name}`, encoder.encode(text));
   }
 }
 
