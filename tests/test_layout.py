@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 
 from tutorial_lib.lessons.paths import COURSE, LIBRARY, source_files
 
-PART_OF_PYODIDE = ["js", "pyodide", "compression", "compiled_modules"]
+PART_OF_PYODIDE = ["js", "pyodide", "compression", "compiled_modules", "warm_up"]
 LAYERS = [
     "invoke",
     "core",
