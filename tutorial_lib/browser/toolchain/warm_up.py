@@ -11,7 +11,7 @@ from collections.abc import Callable, Container
 from itertools import repeat
 
 ENOUGH_TO_BE_NOTICED = 48_000
-"""The compiler looks afresh at one of the interpreter's functions after about 30,000 calls."""
+"""The compiler looks afresh at one of the interpreter's functions only after many calls."""
 
 
 class Sample:
