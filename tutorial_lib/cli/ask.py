@@ -52,8 +52,9 @@ async def _answer(question: str) -> None:
     else:
         found = await search.ask(question)
         print("This is a search of the course, not a model." if found else NOT_COVERED)
-        if found and search.corrected(question) != question:
-            print(f"Searched for: {printable(search.corrected(question))}")
+        searched_for = search.corrected(question)
+        if found and searched_for != question:
+            print(f"Searched for: {printable(searched_for)}")
         for place, passage in enumerate(found, 1):
             _print_passage(f"{place}.", passage, passage["excerpt"])
     if found:

@@ -2,17 +2,10 @@
 
 from mkdocs.commands.build import get_context
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files, get_files, set_exclusions
+from mkdocs.structure.files import Files, get_files, set_exclusions
 from mkdocs.structure.nav import get_navigation
 from mkdocs.structure.pages import Page
 from mkdocs.utils import write_file
-
-
-class _Notebook(File):
-    """Puts a lesson in the menu, as mkdocs-jupyter does in a whole build."""
-
-    def is_documentation_page(self) -> bool:
-        return True
 
 
 def write_home_page(config: MkDocsConfig) -> None:
@@ -38,12 +31,6 @@ def _files(config: MkDocsConfig) -> Files:
     files = get_files(config)
     files.add_files_from_theme(config.theme.get_env(), config)
     files = config.plugins.on_files(files, config=config)
-    for file in list(files):
-        if file.src_uri.endswith(".ipynb"):
-            files.remove(file)
-            files.append(
-                _Notebook(file.src_uri, file.src_dir, file.dest_dir, file.use_directory_urls)
-            )
     set_exclusions(files, config)
     return files
 

@@ -68,6 +68,13 @@ def _expected_runtime(config: MkDocsConfig) -> Path | None:
         return None
 
 
+class _Notebook(File):
+    """A lesson is a page in the menu, even in a build that leaves out mkdocs-jupyter."""
+
+    def is_documentation_page(self) -> bool:
+        return True
+
+
 class CoursePlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
     """Works with mkdocs-jupyter, which makes a page of each notebook and renders its prose."""
 
@@ -90,7 +97,7 @@ class CoursePlugin(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
             path = f"{self.assets_folder}/{name}"
             files.append(File.generated(config, path, content=text.encode()))
         for source in self.entries:
-            files.append(File(source, str(course), config.site_dir, config.use_directory_urls))
+            files.append(_Notebook(source, str(course), config.site_dir, config.use_directory_urls))
         return files
 
     def on_nav(self, nav: Any, /, **_: Any) -> None:

@@ -53,11 +53,12 @@ class CompiledFinder:
         if name not in self.modules:
             return None
         file, bytecode = self.modules[name]
-        spec = ModuleSpec(name, CompiledLoader(name, file, bytecode), origin=file)
+        loader = CompiledLoader(name, file, bytecode)
+        spec = ModuleSpec(name, loader, origin=file)
         if name in RUN_WHEN_USED:
             from importlib.util import LazyLoader
 
-            spec.loader = LazyLoader(CompiledLoader(name, file, bytecode))
+            spec.loader = LazyLoader(loader)
         spec.has_location = True
         if file.endswith("/__init__.py"):
             spec.submodule_search_locations = [file.removesuffix("/__init__.py")]
